@@ -7,7 +7,7 @@ from itertools import filterfalse, islice
 from lectures_lib.authoring.proving import named, prove
 from lectures_lib.checking.assignment import Assignment
 from lectures_lib.checking.borrowing import can_match
-from lectures_lib.checking.diagnosis import recognise
+from lectures_lib.checking.diagnosis import behaves_like, is_telling
 from lectures_lib.checking.handout import blanked, leaks_in, unchecked_copy
 from lectures_lib.checking.judging import Verdict, mark
 from lectures_lib.checking.keys import Function, Mistake
@@ -86,11 +86,10 @@ def _of_probes(assignment: Assignment, seeds: int) -> list[Finding]:
         for function in key.right[1:]:
             right += islice(_rejections(question, sheets, function), 1)
         for mistake in key.mistakes:
-            alone = sum(other.id == mistake.id for other in key.mistakes) == 1
             unsettled = {
                 seed: sheet
                 for seed, sheet in sheets.items()
-                if seed in VISIBLE_SEEDS or not (alone and _told_apart(sheet, mistake))
+                if seed in VISIBLE_SEEDS or not _told_apart(sheet, mistake)
             }
             wrong += islice(_misses(question, unsettled, mistake), 1)
     others, mistakes = sum(len(k.right) - 1 for k in keys), sum(len(k.mistakes) for k in keys)
@@ -124,12 +123,14 @@ def _rejections(question: Question, sheets: dict[int, Sheet], right: Function) -
 
 
 def _told_apart(sheet: Sheet, mistake: Mistake) -> bool:
-    """Diagnose a mistake from the outcomes on the sheet, which saves running it a second time."""
+    """Say whether a mistake shows, and no earlier one is like it. That takes only a case or two."""
     for index, cases in enumerate(sheet.cases):
-        for slip in (slips := sheet.slips(index)):
-            if slip.id == mistake.id:
-                pairs = list(zip(cases, slip.outcomes, strict=True))
-                return recognise(pairs, slips, edge=index > 0) is slip
+        for at, slip in enumerate(slips := sheet.slips(index)):
+            if slip.origin is mistake:
+                rivals = (other for other in slips[:at] if other.id != slip.id)
+                return is_telling(slip, edge=index > 0) and not any(
+                    behaves_like(zip(cases, slip.outcomes, strict=True), x) for x in rivals
+                )
     return False
 
 

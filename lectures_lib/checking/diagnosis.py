@@ -1,7 +1,7 @@
 """Say what went wrong in a group of cases: a known mistake, a common kind of fault, or neither."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lectures_lib.checking.plain import Plain, form, numbers
@@ -65,22 +65,24 @@ def _size(value: Plain) -> int:
 
 def recognise(pairs: Pairs, slips: Sequence[Slip], *, edge: bool) -> Slip | None:
     """Return the first known mistake that behaves like these outcomes."""
-    return next((slip for slip in slips if _behaves_like(pairs, slip, edge=edge)), None)
+    return next((x for x in slips if behaves_like(pairs, x) and is_telling(x, edge=edge)), None)
 
 
-def _behaves_like(pairs: Pairs, slip: Slip, *, edge: bool) -> bool:
+def is_telling(slip: Slip, *, edge: bool) -> bool:
+    """Any typo raises on every ordinary case, so that alone identifies no mistake."""
+    return edge or any("value" in wrong for wrong in slip.outcomes)
+
+
+def behaves_like(pairs: Iterable[tuple[Case, Outcome]], slip: Slip) -> bool:
     def alike(case: Case, got: Outcome, wrong: Outcome) -> bool:
         if "value" not in wrong:
-            return "error" in wrong and got.get("error") == wrong["error"]
+            return "value" not in got and got.get("error") == wrong.get("error")
         return (
             "value" in got
             and set(wrong["changed"]) <= set(got["changed"])
             and case.close(got["value"], wrong["value"])
         )
 
-    # Any typo raises on every ordinary case, so that alone identifies no mistake.
-    if not edge and not any("value" in wrong for wrong in slip.outcomes):
-        return False
     return all(alike(*pair, wrong) for pair, wrong in zip(pairs, slip.outcomes, strict=True))
 
 

@@ -120,22 +120,32 @@ def case_generator(question: Question, seed: int, index: int, case: int) -> Gene
     return Generator(PCG64(entropy))
 
 
+def try_once(
+    question: Question,
+    index: int,
+    case: int,
+    function: Callable[..., object],
+    seed: int,
+    *,
+    watch: bool = False,
+) -> tuple[Answer, Outcome]:
+    """Run one case of the group at `index`."""
+    answer, probe = Answer(question, function, case, watch), question.groups[index].probe
+    rng = case_generator(question, seed, index, case)
+    try:
+        return answer, {"value": plain(probe(answer, rng)), "changed": answer.changed}
+    except NotPlain as what:
+        return answer, {"unreadable": str(what)}
+    except (Exception, SystemExit) as error:
+        return answer, _raised(error, function) | ({"step": answer.step} if answer.step else {})
+
+
 def try_group(
     question: Question, index: int, function: Callable[..., object], seed: int, *, watch: bool
 ) -> list[tuple[Answer, Outcome]]:
     """Run one group of cases."""
-    group, trials = question.groups[index], []
-    for case in range(group.cases):
-        answer = Answer(question, function, case, watch)
-        rng = case_generator(question, seed, index, case)
-        try:
-            outcome = {"value": plain(group.probe(answer, rng)), "changed": answer.changed}
-        except NotPlain as what:
-            outcome = {"unreadable": str(what)}
-        except (Exception, SystemExit) as error:
-            outcome = _raised(error, function) | ({"step": answer.step} if answer.step else {})
-        trials.append((answer, outcome))
-    return trials
+    cases = range(question.groups[index].cases)
+    return [try_once(question, index, case, function, seed, watch=watch) for case in cases]
 
 
 def answer_in(question: Question, namespace: Mapping[str, Any]) -> Any:

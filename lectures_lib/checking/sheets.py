@@ -7,12 +7,13 @@ both give the same diagnosis and the copy holds none of the key's code.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 from lectures_lib._errors import LecturesError
 from lectures_lib.checking.keys import Key, Mistake
 from lectures_lib.checking.plain import Plain, close, numbers, plain
-from lectures_lib.checking.probing import VISIBLE_SEEDS, Outcome, quietly, try_group
+from lectures_lib.checking.probing import VISIBLE_SEEDS, Outcome, quietly, try_group, try_once
 from lectures_lib.checking.questions import Question
 
 
@@ -45,12 +46,32 @@ class Case:
 
 @dataclass(frozen=True)
 class Slip:
-    """A known mistake, as it shows in one group of cases."""
+    """A known mistake, as it shows in one group of cases. A recorded one has no `origin`."""
 
     id: str
     hint: str
     see: str | None
-    outcomes: list[Outcome]
+    outcomes: Sequence[Outcome]
+    origin: Mistake | None = None
+
+    def record(self) -> Plain:
+        return {"id": self.id, "hint": self.hint, "see": self.see, "outcomes": [*self.outcomes]}
+
+
+class _OnDemand(Sequence[Outcome]):
+    """A mistake's outcomes, each worked out when it is first read. One case rules most out."""
+
+    def __init__(self, cases: int, outcome: Callable[[int], Outcome]) -> None:
+        self._cases, self._outcome = range(cases), outcome
+        self._known: dict[int, Outcome] = {}
+
+    def __len__(self) -> int:
+        return len(self._cases)
+
+    def __getitem__(self, at: Any) -> Any:
+        if (case := self._cases[at]) not in self._known:
+            self._known[case] = self._outcome(case)
+        return self._known[case]
 
 
 @dataclass(frozen=True)
@@ -71,7 +92,7 @@ class Sheet:
 
     def record(self) -> Plain:
         return [
-            {"cases": list(map(asdict, cases)), "slips": list(map(asdict, self.slips(index)))}
+            {"cases": list(map(asdict, cases)), "slips": [x.record() for x in self.slips(index)]}
             | ({"praise": self.praise} if self.praise else {})
             for index, cases in enumerate(self.cases)
         ]
@@ -108,31 +129,16 @@ def work_out(question: Question, key: Key, seed: int, inherited: Sequence[Mistak
     the one shown unless another is worse. That keeps the student's copy small.
     """
     mistakes = [*key.mistakes, *(inherited if seed == VISIBLE_SEEDS[0] else ())]
+    cases = [list(_cases(question, key, index, seed)) for index in range(len(question.groups))]
 
-    def run(function: Callable[..., object], index: int) -> Iterator[tuple[Case, Outcome]]:
+    def outcome(mistake: Mistake, index: int, case: int) -> Outcome:
         with quietly():
-            trials = try_group(question, index, function, seed, watch=False)
-        for call, outcome in trials:
-            got = summarised(question, call.inputs, outcome)
-            yield Case(call.inputs, call.described, got.get("value"), call.rtol, call.atol), got
-
-    cases = []
-    for index, group in enumerate(question.groups):
-        trials = list(run(key.right[0], index))
-        for case, outcome in trials:
-            failed = case.expected is None or not case.passes(outcome)
-            fault = _own_fault(outcome) if failed else None
-            if fault := fault or (group.kind.unsound(case.expected) if group.kind else None):
-                raise LecturesError(
-                    f"The reference for {question.name} fails its own probe ({group.label}): "
-                    f"{fault}. Mend key.py or questions.py."
-                )
-        cases.append([case for case, _ in trials])
+            call, got = try_once(question, index, case, mistake.function, seed)
+        return _comparable(summarised(question, call.inputs, got))
 
     @cache
-    def outcomes(number: int, index: int) -> list[Outcome]:
-        trials = run(mistakes[number].function, index)
-        return [_comparable(outcome) for _, outcome in trials]
+    def outcomes(number: int, index: int) -> Sequence[Outcome]:
+        return _OnDemand(len(cases[index]), partial(outcome, mistakes[number], index))
 
     def shows(number: int, index: int) -> bool:
         if index > 0 and not all_pass(cases[0], outcomes(number, 0)):
@@ -142,7 +148,7 @@ def work_out(question: Question, key: Key, seed: int, inherited: Sequence[Mistak
     @cache
     def slips(index: int) -> list[Slip]:
         shown = [
-            Slip(mistake.id, mistake.hint, mistake.see, outcomes(number, index))
+            Slip(mistake.id, mistake.hint, mistake.see, outcomes(number, index), mistake)
             for number, mistake in enumerate(mistakes)
             if shows(number, index)
         ]
@@ -150,6 +156,22 @@ def work_out(question: Question, key: Key, seed: int, inherited: Sequence[Mistak
         return shown[:own] + [slip for slip in shown[own:] if _telling(slip, shown, cases[index])]
 
     return Sheet(cases, slips, key.praise)
+
+
+def _cases(question: Question, key: Key, index: int, seed: int) -> Iterator[Case]:
+    group = question.groups[index]
+    with quietly():
+        trials = try_group(question, index, key.right[0], seed, watch=False)
+    for call, got in trials:
+        outcome = summarised(question, call.inputs, got)
+        case = Case(call.inputs, call.described, outcome.get("value"), call.rtol, call.atol)
+        fault = _own_fault(outcome) if case.expected is None or not case.passes(outcome) else None
+        if fault := fault or (group.kind.unsound(case.expected) if group.kind else None):
+            raise LecturesError(
+                f"The reference for {question.name} fails its own probe ({group.label}): "
+                f"{fault}. Mend key.py or questions.py."
+            )
+        yield case
 
 
 def _telling(slip: Slip, slips: list[Slip], cases: list[Case]) -> bool:
@@ -160,7 +182,7 @@ def _telling(slip: Slip, slips: list[Slip], cases: list[Case]) -> bool:
     if len({x for x in numbers(values) if math.isfinite(x)}) < 3:
         return False
     return not any(
-        all(map(Case.close, cases, [outcome.get("value") for outcome in other.outcomes], values))
+        all(map(Case.close, cases, (outcome.get("value") for outcome in other.outcomes), values))
         for other in slips
         if other.id != slip.id
     )

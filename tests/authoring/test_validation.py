@@ -35,6 +35,25 @@ def test_each_fault_fails_its_own_claim(tmp_path):
     assert "soft_treshold, which cannot be found" in complete
 
 
+def test_faults_that_only_a_later_seed_shows_are_found(tmp_path):
+    """The visible seeds are 1 to 3. On seed 9 alone, every case has the factor 1."""
+    questions = QUESTIONS.replace(
+        "by=int(rng.integers(3, 9))", "by=1 if rng.bit_generator.seed_seq.entropy[0] == 9 else 5"
+    )
+    key = KEY + (
+        "\n@scale.mistake('adds', 'Hint.')\ndef _(x, by): return x + by"
+        "\n@scale.mistake('one_more', 'Hint.')\ndef _(x, by): return x + 1"
+        "\n@scale.mistake('adds', 'Hint.')\ndef _(x, by): return x + by - 1"
+    )
+    assignment = write_toy(tmp_path, key=key, questions=questions)
+    assert validate(assignment, seeds=8)[3].problems == []
+    assert [problem.partition(".")[0] for problem in validate(assignment, seeds=9)[3].problems] == [
+        "scale, seed 9: 'divides' gets full marks",
+        "scale, seed 9: 'one_more' is taken for 'adds'",
+        "scale, seed 9: 'adds' gets full marks",
+    ]
+
+
 @pytest.mark.parametrize("name", ["06_conjugate", "."])
 def test_an_unknown_assignment_is_named(name, capsys):
     assert main(["validate", name]) == 2
