@@ -15,7 +15,9 @@ def program(setting, *names):
 
 
 def launch_chromium(playwright):
-    executable = program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    """Prefer the headless shell. The whole browser spends two seconds on each window's own UI."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    executable = program("CHROMIUM", *names)
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     # With no screen, a graphics card is imitated, which is much slower than drawing directly.
     return playwright.chromium.launch(executable_path=executable, args=[*quiet, "--disable-gpu"])
