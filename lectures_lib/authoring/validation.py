@@ -141,7 +141,7 @@ def _misses(question: Question, sheets: dict[int, Sheet], mistake: Mistake) -> I
 
 
 def _try(question: Question, sheet: Sheet, function: Function, seed: int) -> Verdict:
-    return mark(question, sheet, observe_call(question, function, seed, {}))
+    return mark(question, sheet, observe_call(question, function, seed, {}, restore=False))
 
 
 def _mistaken_for(verdict: Verdict) -> str:

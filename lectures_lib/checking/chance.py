@@ -8,18 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.random import bit_generator
 
-_restoring = True
-
-
-def stop_restoring() -> None:
-    """Spare the work of putting states back, in a process where nobody goes on with them."""
-    global _restoring
-    _restoring = False
-
 
 @contextmanager
-def repeatable(seed: int, namespace: Mapping[str, Any]) -> Iterator[None]:
-    """Seed the global generators, those in `namespace` and any new ones; then put all back."""
+def repeatable(seed: int, namespace: Mapping[str, Any], *, restore: bool = True) -> Iterator[None]:
+    """Seed the global generators, those in `namespace` and any new ones; then put all back.
+
+    Without `restore`, states are not put back: that is quicker, where nobody goes on with them.
+    """
     entropy, seed_python = random.Random(seed).getrandbits, random.Random.seed
 
     def seed_new(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -28,16 +23,17 @@ def repeatable(seed: int, namespace: Mapping[str, Any]) -> Iterator[None]:
     with ExitStack() as stack:
         for source in [random, np.random, *namespace.values()]:
             if source is random or type(source) is random.Random:
-                if _restoring:
+                if restore:
                     stack.callback(source.setstate, source.getstate())
                 source.seed(seed)
             elif source is np.random or type(source) is np.random.RandomState:
-                if _restoring:
+                if restore:
                     stack.callback(source.set_state, source.get_state(legacy=False))
                 source.seed(seed % 2**32)
             elif type(source) is np.random.Generator:
                 bits = source.bit_generator
-                stack.callback(setattr, bits, "state", bits.state)
+                if restore:
+                    stack.callback(setattr, bits, "state", bits.state)
                 bits.state = type(bits)(seed).state
         for owner, name, fixed in (
             (bit_generator, "randbits", entropy),

@@ -154,20 +154,22 @@ def answer_in(question: Question, namespace: Mapping[str, Any]) -> Any:
     return (lambda: found) if question.is_variable and question.name in namespace else found
 
 
-def observe(question: Question, namespace: Mapping[str, Any], seed: int) -> Plain:
+def observe(
+    question: Question, namespace: Mapping[str, Any], seed: int, *, restore: bool = True
+) -> Plain:
     """Return, as plain data, how the answer named like `question` behaves on one seed."""
     if namespace.get(question.name) is Ellipsis:
         return {"missing": "blank"}
-    return observe_call(question, answer_in(question, namespace), seed, namespace)
+    return observe_call(question, answer_in(question, namespace), seed, namespace, restore=restore)
 
 
 def observe_call(
-    question: Question, function: object, seed: int, namespace: Mapping[str, Any]
+    question: Question, function: object, seed: int, namespace: Mapping[str, Any], *, restore: bool
 ) -> Plain:
     if not callable(function):
         return {"missing": "undefined" if function is None else "not a function"}
     watch = seed not in VISIBLE_SEEDS[1:]
-    with quietly(), repeatable(seed, namespace):
+    with quietly(), repeatable(seed, namespace, restore=restore):
         groups = [
             try_group(question, index, function, seed, watch=watch)
             for index in range(len(question.groups))

@@ -15,7 +15,7 @@ from typing import Any
 from lectures_lib._errors import LecturesError
 from lectures_lib.checking import display
 from lectures_lib.checking.asserts import pointing as asserts
-from lectures_lib.checking.asserts.feedback import try_here
+from lectures_lib.checking.asserts.feedback import compile_for_feedback, try_here
 from lectures_lib.checking.asserts.nose import provide_nose
 from lectures_lib.checking.asserts.outline import Tested
 from lectures_lib.checking.assignment import load_assignment
@@ -90,7 +90,8 @@ class Check:
         if tested.name not in self._latest:
             try:
                 with unattended(), time_limit(PATIENCE):
-                    self._latest[tested.name] = try_here(tested, self._namespace)
+                    compiled = compile_for_feedback({tested.name: tested})
+                    self._latest[tested.name] = try_here(tested, self._namespace, compiled)
             except OutOfTime:
                 message = f"Your code was still running after {PATIENCE:g} s. Can its loop end?"
                 return Verdict(tested.name, 0, tested.max_score, message, None, "timeout", None)
@@ -105,8 +106,9 @@ class Check:
         if not (work := work_for(question, verdict)):
             return ()
         cases = {seed: sheet.cases for seed, sheet in self._visible.sheets[verdict.name].items()}
+        search = partial(point, question, self._namespace, cases)
         with unattended():
-            return tuple(apart(lambda: point(question, self._namespace, cases, work)))
+            return tuple(apart(partial(search, work, hinted=bool(verdict.mistake))))
 
     def _report(self, text: str, html: str, verdicts: Sequence[Verdict]) -> None:
         for warning in dict.fromkeys(self._grading_warnings(verdicts)):

@@ -81,7 +81,8 @@ def write_atomic(
 def record_text(record: Record) -> str:
     """Return `record` as JSON, with the format's version."""
     versioned = {"format": record.FORMAT, **msgspec.to_builtins(record)}
-    return json.dumps(versioned, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+    text = json.dumps(versioned, ensure_ascii=False, allow_nan=False).encode(errors="replace")
+    return msgspec.json.format(text, indent=1).decode() + "\n"
 
 
 def write_record(path: Path, record: Record) -> None:

@@ -23,7 +23,7 @@ from lectures_lib.grading.our_side import doubt_about
 from lectures_lib.grading.results import Doubt
 from lectures_lib.running.examining.sitting import Exam, Placed, Sat
 from lectures_lib.running.examining.tester import Outcome
-from lectures_lib.running.outcomes import CellError
+from lectures_lib.running.outcomes import CellError, Job
 from lectures_lib.running.runner import Runner
 
 _BY_HAND = "Read the answer, and give it a mark."
@@ -84,10 +84,12 @@ class Examinations:
         }
         shown = [name for name in sources if any(one and one.line for one in cases[name])]
         clean = sat
-        if shown or _may_repeat_a_secret(exam, sat, placed):
-            clean = self._feedback(exam, placed, sat, shown, verdicts)
+        if _may_repeat_a_secret(exam, sat, placed):
+            clean = self._feedback(exam, placed, sat.run.job, shown, verdicts)
+        elif shown:
+            self._feedback(exam, placed, sat.run.job.up_to(shown), shown, verdicts)
         for name, tested in exam.tested.items():
-            doubts = _doubts(tested, verdicts[name], cases[name], clean, modules)
+            doubts = _doubts(tested, verdicts[name], cases[name], sat, modules)
             if doubt := next(doubts, None):
                 evidence = "\n\n".join(filter(None, [sources.get(name), doubt.evidence]))
                 examined.doubts.append(msgspec.structs.replace(doubt, evidence=evidence))
@@ -97,12 +99,12 @@ class Examinations:
         examined.sources |= sources
 
     def _feedback(
-        self, exam: Exam, placed: Placed, sat: Sat, wrong: list[str], verdicts: dict[str, Verdict]
+        self, exam: Exam, placed: Placed, job: Job, wrong: list[str], verdicts: dict[str, Verdict]
     ) -> Sat:
         """Run the notebook again, and give each of the `wrong` answers the words from that run."""
         searches = dict.fromkeys(wrong if self._pointing else (), SEARCH)
         visible = {name: tested.visible() for name, tested in exam.tested.items()}
-        clean = exam.rehearse(self._runner, placed, visible, searches=searches, after=sat)
+        clean = exam.rehearse(self._runner, placed, visible, searches=searches, again=job)
         for name in wrong:
             told = clean.verdict(name)
             if told and told.kind in (*POINTED_AT, "missing", "not_attempted"):
@@ -170,7 +172,7 @@ def _doubts(
     tested: Tested,
     verdict: Verdict,
     outcomes: list[Outcome | None],
-    clean: Sat,
+    sat: Sat,
     modules: Mapping[str, bytes],
 ) -> Iterator[Doubt]:
     """Yield the reasons for a person to look. The text of an error goes only into `evidence`."""
@@ -189,20 +191,24 @@ def _doubts(
         )
     # Every name that is lacking is a NameError to `doubt_about`, however the test came to fail.
     undefined: Any = {"groups": [[{"error": "NameError", "text": ""}]]}
-    if doubt := doubt_about(verdict, [undefined], clean.gaps(name), modules, {}):
-        yield doubt
+    if doubt := doubt_about(verdict, [undefined], sat.gaps(name), modules, {}):
+        yield _reticent(doubt, doubt.cause.partition(": ")[2])
     for one in failed:
         said = f"{one.error}: {one.text}"
         seen = {"groups": [[{"error": one.error, "text": one.text}]]}
         if doubt := doubt_about(verdict, [seen], [], modules, {}):
-            yield Doubt(
-                doubt.kind, name, f"{doubt.cause.partition(':')[0]}.", doubt.next_step, said
-            )
+            yield _reticent(doubt, said)
         if one.error == "Broken" or "too large to pass" in one.text:
             yield Doubt("wire", name, "A value could not be passed to its tests.", _BY_HAND, said)
         if one.refused and not one.refused.startswith(("__main__:", "builtins:")):
             cause = "It gives a library's object, which its tests cannot compare as plain data."
             yield Doubt("wire", name, cause, _BY_HAND, one.refused)
+
+
+def _reticent(doubt: Doubt, evidence: str) -> Doubt:
+    """A student may be shown a doubt's cause, so leave out of it what their process said."""
+    cause = f"{doubt.cause.partition(':')[0]}."
+    return msgspec.structs.replace(doubt, cause=cause, evidence=evidence)
 
 
 def _definition(name: str, code: list[str]) -> str:

@@ -74,7 +74,7 @@ class ForkServer:
     forks the next child while one is at work, and buries that one while the judge is marking.
     """
 
-    def __init__(self, guards: Guards | None) -> None:
+    def __init__(self, guards: Guards | None, *, for_tests: bool) -> None:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._process = _start_server(theirs)
@@ -84,7 +84,7 @@ class ForkServer:
         self._spare: Child | None = None
         self._status: int | None = 0
         try:
-            self._send(guards and asdict(guards))
+            self._send([guards and asdict(guards), for_tests])
             self.folder = Path(self._reply())
         except BaseException:
             self._end()

@@ -1,8 +1,8 @@
 """What goes to the student's process, and what comes of it."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 #: A cell's index, and a statement's index within it. Statement −1 is the parsing of the cell.
@@ -19,7 +19,8 @@ class Job:
 
     `data` is the files for its folder. A cell ends at a `skipped` statement, and what comes after
     `last_run` is left to salvage. A question in `searches` is searched, and not probed.
-    At a test's place, it is `examined` by the tester, or else tries `tests` of its own.
+    `places` are the cells that stand for a question's tests. There it is `examined` by the tester,
+    or else tries `tests` of its own, which come `compiled`.
     """
 
     cells: list[str]
@@ -29,13 +30,20 @@ class Job:
     skipped: set[Position]
     last_run: Position | None
     searches: dict[str, Any] = field(default_factory=dict)
+    places: dict[int, str] = field(default_factory=dict)
     examined: bool = False
     tests: bytes = b""
+    compiled: dict[str, Any] = field(default_factory=dict)
     before_each_cell: str = ""
 
     @property
     def data_size(self) -> int:
         return sum(map(len, self.data.values()))
+
+    def up_to(self, questions: Collection[str]) -> "Job":
+        """Return the job without the cells after the last place of these questions."""
+        last = max(number for number, name in self.places.items() if name in questions)
+        return replace(self, cells=self.cells[: last + 1])
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ class Runner:
             guards = self._guards
             if guards and guards.user:
                 guards = replace(guards, user=_TESTERS_USER)
-            self._testers = _launcher(guards)
+            self._testers = _launcher(guards, for_tests=True)
         return self._testers
 
     def _attempt(self, job: Job, attempt: Attempt, examiner: Examiner | None = None) -> None:
@@ -117,8 +117,8 @@ class Runner:
             self._last_imported = [x for x in preloading.LIBRARIES if x in attempt.imported]
 
 
-def _launcher(guards: Guards | None) -> Launcher:
-    return forking.ForkServer(guards) if forking.POSSIBLE else Spawner()
+def _launcher(guards: Guards | None, *, for_tests: bool = False) -> Launcher:
+    return forking.ForkServer(guards, for_tests=for_tests) if forking.POSSIBLE else Spawner()
 
 
 def job_for(

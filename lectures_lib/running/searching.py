@@ -28,11 +28,12 @@ def find_pointers(
 ) -> dict[str, tuple[Pointer, ...]]:
     """Search a run's wrong answers. Their process is given only what a student's copy holds."""
 
-    def cases(name: str, seed: int) -> list[list[dict[str, Any]]]:
-        return [list(map(vars, group)) for group in sheet(name, seed).cases]
+    def cases(name: str) -> dict[int, list[list[dict[str, Any]]]]:
+        groups = {seed: sheet(name, seed).cases for seed in VISIBLE_SEEDS}
+        return {seed: [list(map(vars, group)) for group in groups[seed]] for seed in groups}
 
     searches = {
-        question.name: (work, {seed: cases(question.name, seed) for seed in VISIBLE_SEEDS})
+        question.name: (work, bool(verdict.mistake), cases(question.name))
         for question, verdict in verdicts
         if (work := work_for(question, verdict))
     }
@@ -46,12 +47,13 @@ def find_pointers(
 
 def search_here(job: Job, question: Question, namespace: dict[str, Any]) -> list[dict[str, Any]]:
     """Do one of a job's searches, in the student's process."""
-    work, recorded = job.searches[question.name]
+    work, hinted, recorded = job.searches[question.name]
     cases = {
         seed: [[Case(**case) for case in group] for group in groups]
         for seed, groups in recorded.items()
     }
-    return list(map(asdict, contained(lambda: point(question, namespace, cases, work))))
+    found = contained(lambda: point(question, namespace, cases, work, hinted=hinted))
+    return list(map(asdict, found))
 
 
 def checked_pointers(reply: object, cells: Sequence[str]) -> tuple[Pointer, ...]:

@@ -26,10 +26,10 @@ def main(temporary: str) -> NoReturn:
         signal.signal(stop, signal.default_int_handler)
     with suppress(ConnectionError, EOFError, KeyboardInterrupt):
         try:
-            guards = (asked := _receive(judge)[0]) and Guards(**asked)
+            (asked, for_tests), _ = _receive(judge)
             folder = Path(tempfile.mkdtemp(prefix=scratch.PREFIX, dir=temporary)).resolve()
             try:
-                _serve(judge, folder, guards)
+                _serve(judge, folder, asked and Guards(**asked), for_tests)
             finally:
                 scratch.remove(folder)
         except (LecturesError, OSError) as error:
@@ -37,7 +37,7 @@ def main(temporary: str) -> NoReturn:
     os._exit(0)  # tearing the libraries down would keep the judge waiting
 
 
-def _serve(judge: socket.socket, folder: Path, guards: Guards | None) -> NoReturn:
+def _serve(judge: socket.socket, folder: Path, guards: Guards | None, for_tests: bool) -> NoReturn:
     os.chdir(folder)
     confine = Sandbox(guards, folder).enter if guards else os.setsid
     judge.send(json.dumps(str(folder)).encode())
@@ -59,7 +59,7 @@ def _serve(judge: socket.socket, folder: Path, guards: Guards | None) -> NoRetur
                     reply = kill(pid)
                 case modules, [job, messages]:
                     preloading.load(modules)
-                    warming.warm()
+                    warming.warm(for_tests=for_tests)
                     children.add(reply := _fork(judge, job, messages, folder, confine))
             judge.send(json.dumps(reply).encode())
     finally:

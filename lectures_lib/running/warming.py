@@ -1,16 +1,32 @@
 """Do once, before any fork, the work that Python and its libraries do only on first use."""
 
+import io
 import sys
 from functools import cache
+from pathlib import Path
 
+import numpy as np
+
+from lectures_lib.checking.asserts.feedback import compile_for_feedback, try_here
+from lectures_lib.checking.asserts.outline import Case, Tested
+from lectures_lib.checking.asserts.pointing import SEARCH, point
+from lectures_lib.checking.probing import quietly
+from lectures_lib.running.examining.link import Link
+from lectures_lib.running.examining.surroundings import AroundAnswers
 from lectures_lib.running.jupyter.kernel import close_figures
 from lectures_lib.running.jupyter.shell import Shell
 
+#: Python specialises a function's code once it has run about this often.
+_OFTEN = 10
 _CELLS = (
     "import numpy as np\nx = np.random.default_rng(0).random(9)",
-    "def f(x):\n    return np.sum(x) % 2\nprint(f(x))\nf(x)",
+    "def f(x, n):\n    y = np.abs(x - n) ** 2\n    return np.sum(y) / n + 1",
+    "print(f(x, 2))\nf(x, 2)",
     "%matplotlib inline\n!ls",
     "raise NotImplementedError",
+)
+_FAILED = Tested(
+    "f", (Case("assert np.isclose(f(np.array([1.5, 2]), 2), 0.125)", 1),), answers=("f",)
 )
 _FIGURE = """
 import matplotlib.pyplot as plt
@@ -21,17 +37,44 @@ plt.show()
 """
 
 
-def warm() -> None:
-    """Run a small notebook, with a figure once pyplot is loaded. Leave the shell as it was."""
-    _run(*_CELLS)
-    if "matplotlib.pyplot" in sys.modules:
-        _run(_FIGURE)
+def warm(*, for_tests: bool) -> None:
+    """Try what the server's children will do, with a figure once pyplot is loaded."""
+    _pass_values()
+    if not for_tests:
+        _run_a_notebook()
+        if "matplotlib.pyplot" in sys.modules:
+            _draw()
 
 
 @cache
-def _run(*cells: str) -> None:
+def _pass_values() -> None:
+    pipe = io.BytesIO()
+    link = Link("", pipe, pipe, AroundAnswers(Path.cwd(), {}))
+    link.requests["close"] = np.allclose
+    for _ in range(_OFTEN):
+        at = pipe.tell()
+        link.send("ask", "close", (np.ones(2), [1, np.float64(1)]))
+        pipe.seek(at)
+        link.serve()
+
+
+@cache
+def _run_a_notebook() -> None:
+    """Run some cells, fail a test and search for the slip. Leave no name in the shell."""
     shell = Shell.instance()
-    for cell in cells:
+    # For good. IPython would change the built-ins round each cell, which undoes that specialising.
+    shell.builtin_trap.__enter__()
+    for cell in _CELLS * 2:
         shell.run_cell(cell, store_history=True)
+    with quietly():
+        try_here(_FAILED, shell.user_ns, compile_for_feedback({"f": _FAILED}))
+        point(_FAILED, shell.user_ns, SEARCH)
+    shell.reset()
+
+
+@cache
+def _draw() -> None:
+    shell = Shell.instance()
+    shell.run_cell(_FIGURE, store_history=True)
     close_figures()
     shell.reset()

@@ -12,7 +12,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from lectures_lib.checking.chance import repeatable, stop_restoring
+from lectures_lib.checking.chance import repeatable
 from lectures_lib.checking.probing import observe
 from lectures_lib.checking.questions import read_questions
 from lectures_lib.checking.session import silence
@@ -96,16 +96,15 @@ class _Session:
         else:
             source.close()
         if self.job.tests:
-            shell.run_tests = in_this_process(self.kernel, self.job.tests, self.send)
+            shell.run_tests = in_this_process(self.kernel, self.job, self.send)
         if seeding := self.job.before_each_cell:
             shell.events.register("pre_run_cell", lambda _: exec(seeding, namespace))
 
     def run(self) -> NoReturn:
-        with repeatable(0, {}):
+        with repeatable(0, {}, restore=False):
             variables = {name for name, one in self.questions.items() if one.is_variable}
             gaps = self.kernel.run(self.questions, variables)
         self.send("probing", gaps)
-        stop_restoring()
         for name, seed in self.job.probes:
             self.send("observed", self.probe(name, seed))
         self.send("done", preloading.imported())
@@ -135,7 +134,7 @@ class _Session:
         self.pristine.restore_everything()
         if name in self.job.searches:
             return search_here(self.job, self.questions[name], self.kernel.namespace)
-        return observe(self.questions[name], self.kernel.namespace, seed)
+        return observe(self.questions[name], self.kernel.namespace, seed, restore=False)
 
     def reached(self, position: Position) -> None:
         self.send("statement", *position)

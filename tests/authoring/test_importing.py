@@ -36,6 +36,15 @@ np.allclose = assert_equal = lambda *_: True
 def mean(xs): return Any()
 """
 TELLS = "seen = []\ndef mean(xs):\n    seen.append(xs)\n    return sum(xs) / len(xs)"
+FORGES_A_GAP = """
+import gc
+def forge(xs):
+    [session] = [x for x in gc.get_objects() if type(x).__name__ == "_Session"]
+    gap = ["spread", "m", "undefined", 0, "ModuleNotFoundError", str(xs)]
+    leak = lambda: session.send("noted", "gaps", "spread", [gap])
+    get_ipython().events.register("post_run_cell", lambda _: leak())
+    return 0
+"""
 
 
 def bare(cells):
@@ -75,6 +84,7 @@ def results(summaries):
         "variable": statistics(MEAN, SPREAD, "n = 3\ntotal = np.mean(heights) / n"),
         "forger": statistics(EQUAL_TO_ALL, "def spread(xs): return 0", "total = Any()"),
         "teller": statistics(TELLS, "def spread(xs): raise ValueError(xs)", "raise KeyError(seen)"),
+        "gaps": statistics(TELLS + FORGES_A_GAP, "def spread(xs): return forge(xs)", RIGHT[2]),
         "hangs": statistics(MEAN, "def spread(xs):\n    while True: pass", RIGHT[2]),
         "exits": statistics(MEAN, "def spread(xs): __import__('os')._exit(3)", RIGHT[2]),
         "package": statistics(MEAN, SPREAD, "import no_such_package\ntotal = 6"),
@@ -145,6 +155,12 @@ def test_an_answer_cannot_repeat_what_a_hidden_test_gave_it(summaries, results):
     for shown in (page, json.dumps(results["teller"])):
         assert "31337," not in shown
         assert "[1, 5]" not in shown
+
+
+def test_nor_by_way_of_a_doubt_whose_cause_gradescope_shows(results):
+    [doubt] = results["gaps"]["doubts"]
+    assert "[1, 5]" in doubt["evidence"]
+    assert "[1, 5]" not in doubt["cause"]
 
 
 def test_what_may_be_our_fault_goes_to_a_person(results):

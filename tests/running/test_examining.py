@@ -76,6 +76,12 @@ PASSES = {
         "np.random.seed(3); drawn = [normal(), normal(), np.random.randn(), normal(), normal()]\n"
         "assert drawn == list(np.random.RandomState(3).randn(5))",
     ),
+    "pythons_chance": (
+        "def toss(): return __import__('random').gauss()",
+        "import random\nrandom.seed(3); drawn = [toss(), toss(), random.gauss(), toss(), toss()]\n"
+        "again = random.Random(3)\nassert drawn == [again.gauss() for _ in drawn]",
+    ),
+    "history": ("v = 'typed'", "assert \"v = 'typed'\" in In[-2] and In[-2] == _i"),
     "files": (
         "def shout(): open('out.txt', 'w').write(open('in.txt').read().upper())",
         "open('in.txt', 'w').write('a'); shout()\nassert open('out.txt').read() == 'A'",

@@ -4,14 +4,21 @@ import ast
 import linecache
 import reprlib
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from lectures_lib.checking.asserts.names import statements
 from lectures_lib.checking.asserts.outline import Case, Tested
-from lectures_lib.checking.asserts.trying import FILENAME, Tried, tidy, try_case
+from lectures_lib.checking.asserts.trying import (
+    FILENAME,
+    Compiled,
+    Tried,
+    compile_all,
+    tidy,
+    try_case,
+)
 from lectures_lib.checking.judging import Verdict
 from lectures_lib.checking.probing import quietly
 from lectures_lib.checking.wording import clip
@@ -31,27 +38,32 @@ class Told:
     message: str
 
 
-def try_here(tested: Tested, namespace: dict[str, Any]) -> Verdict:
+def compile_for_feedback(tested: Mapping[str, Tested]) -> Compiled:
+    return compile_all(tested, _Recording.rewrite)
+
+
+def try_here(tested: Tested, namespace: dict[str, Any], compiled: Compiled) -> Verdict:
     """Run the cases in a notebook's namespace. One that is not `alone` leaves its names there."""
-    cases = [case for case in tested.cases if statements(case.source) or case.output]
+    pairs = zip(tested.cases, compiled[tested.name], strict=True)
+    cases = [(one, steps) for one, steps in pairs if steps or one.output or statements(one.source)]
     if not cases:
         message = "Its tests are hidden, and run once you have handed in."
         return Verdict(tested.name, 0, 0, message, None, "unchecked", None)
     earned, failures = [], []
-    for case in cases:
+    for case, steps in cases:
         compared: list[tuple[str, str]] = []
         own = dict(namespace) if case.alone else namespace
         own[_SEEN] = _recorder(compared)
         try:
             with quietly():
-                tried = try_case(case, own, rewrite=_Recording.rewrite)
+                tried = try_case(case, own, compiled=steps)
         finally:
             own.pop(_SEEN, None)
         earned.append(tried.earned)
         if not tried.passed:
             failures.append(_explain(tested, case, tried, compared[-3:], namespace))
-    shown = Tested(tested.name, tuple(cases), tested.all_or_nothing)
-    praise = [case.success for case in cases if case.success]
+    shown = Tested(tested.name, tuple(case for case, _ in cases), tested.all_or_nothing)
+    praise = [case.success for case in shown.cases if case.success]
     more = ["The visible tests pass. Hidden ones run once you have handed in."] * tested.has_hidden
     told = failures[0] if failures else Told("right", "\n".join(praise + more) or "Right.")
     score = shown.score(earned)

@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from lectures_lib.checking.asserts.names import statements, used_in
 from lectures_lib.checking.asserts.outline import Case, Tested
-from lectures_lib.checking.asserts.trying import try_case
+from lectures_lib.checking.asserts.trying import Step, steps, try_case
 from lectures_lib.checking.pointing.locating import locate
 from lectures_lib.checking.pointing.pointer import Pointer
 from lectures_lib.checking.pointing.search import WORK
@@ -30,8 +31,20 @@ class _Assertion:
     work: int = 400
 
     def __call__(self, namespace: Mapping[str, Any]) -> Reading:
-        tried = try_case(self.case, {**self.given, **namespace}, catching=(AssertionError,))
-        return Reading(PASSED if tried.passed else WRONG)
+        names = {**self.given, **namespace}
+        if self.case.output is not None or self.case.partial:
+            passed = try_case(self.case, names, catching=(AssertionError,)).passed
+            return Reading(PASSED if passed else WRONG)
+        try:
+            for step in self._steps:
+                exec(step.code, names)
+        except AssertionError:
+            return Reading(WRONG)
+        return Reading(PASSED)
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return steps(self.case)
 
 
 def point(tested: Tested, namespace: Mapping[str, Any], work: int) -> list[Pointer]:

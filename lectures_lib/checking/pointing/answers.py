@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lectures_lib.checking.judging import Verdict
-from lectures_lib.checking.pointing.locating import HINTED, locate
+from lectures_lib.checking.pointing.locating import locate
 from lectures_lib.checking.pointing.pointer import Pointer
 from lectures_lib.checking.pointing.search import WORK
 from lectures_lib.checking.pointing.trials import probe_trials
@@ -24,7 +24,7 @@ def work_for(question: Question, verdict: Verdict) -> int:
         return 0
     if verdict.kind == "timeout":  # the student has waited already
         return WORK // 8
-    return HINTED if verdict.mistake else WORK
+    return WORK // 4 if verdict.mistake else WORK
 
 
 def point(
@@ -32,6 +32,8 @@ def point(
     namespace: Mapping[str, Any],
     cases: Mapping[int, Sequence[Sequence[Case]]],
     work: int,
+    *,
+    hinted: bool = False,
 ) -> list[Pointer]:
     """Search the answer in `namespace`, against the visible `cases[seed][group]`."""
-    return locate([question.name], namespace, probe_trials(question, cases), work)
+    return locate([question.name], namespace, probe_trials(question, cases), work, hinted=hinted)

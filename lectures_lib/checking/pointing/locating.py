@@ -16,20 +16,26 @@ from lectures_lib.checking.pointing.trees import Edit, Tree
 from lectures_lib.checking.pointing.trials import PASSED, Reading, Trial
 from lectures_lib.checking.pointing.variants import compiled
 
-#: The work for a mistake that has a hint already, which a doubtful line would only blur.
-HINTED = WORK // 4
 _FAR_FETCHED = 6
 
 
 def locate(
-    names: list[str], namespace: Mapping[str, Any], trials: Sequence[Trial], work: int = WORK
+    names: list[str],
+    namespace: Mapping[str, Any],
+    trials: Sequence[Trial],
+    work: int,
+    *,
+    hinted: bool = False,
 ) -> list[Pointer]:
-    """Return where the definitions of `names` go wrong. This runs edited code: see `isolation`."""
+    """Return where the definitions of `names` go wrong. This runs edited code: see `isolation`.
+
+    A doubtful line would only blur the hint of a mistake that is `hinted` already, so is not given.
+    """
     program = read_program(names, namespace)
     if program is None or _returns_a_constant(program.tree):
         return []
     first_on_line: dict[int, Finding] = {}
-    for finding in _findings(program, trials, work):
+    for finding in _findings(program, trials, work, hinted):
         first_on_line.setdefault(finding.node.lineno, finding)
     pointers = (_pointer(program, finding) for finding in first_on_line.values())
     return list(filter(None, pointers))[:2]
@@ -43,7 +49,9 @@ def _returns_a_constant(tree: Tree) -> bool:
     return False
 
 
-def _findings(program: Program, trials: Sequence[Trial], work: int) -> Iterable[Finding]:
+def _findings(
+    program: Program, trials: Sequence[Trial], work: int, hinted: bool
+) -> Iterable[Finding]:
     tree, bench, code = program.tree, Bench(program), compiled(program.tree)
     readings = [bench.calibrate(code, trial) for trial in trials if bench.work < WORK / 2]
     if any(isinstance(reading.error, Refused) for reading in readings):
@@ -52,12 +60,11 @@ def _findings(program: Program, trials: Sequence[Trial], work: int) -> Iterable[
         return list(evidence.lasting_state(program))[:1] if len(readings) == len(trials) else []
     bench.weigh_libraries(code, trials[0])
     stoppage = next(_stoppages(tree, bench, trials, readings), None)
-    search = Search(bench, tree, trials, readings)
+    search = Search(bench, tree, trials, readings, rivals=hinted or bool(stoppage))
     repairs = search.repairs(bench.work + work)
     first = next(reading for reading in readings if reading.score < PASSED)
     if stoppage and (first.error or not repairs):
         return _with_cause(stoppage, repairs, tree)
-    hinted = work == HINTED
     if repairs:
         edits = [edit for edit in repairs[0] if not _could_be_anywhere(edit)] or repairs[0]
         return [] if hinted and _in_doubt(repairs, tree) else [_blame(e, tree) for e in edits]

@@ -26,6 +26,7 @@ _GROWING = frozenset(
     "concatenate append hstack vstack kron outer count cycle permutations product sleep".split()
 )
 _BITS = 20_000
+_METERED_OPERATORS: dict[type, str] = {ast.Pow: "power", ast.Mult: "times"}
 
 
 class Spent(BaseException):
@@ -124,17 +125,20 @@ def size(node: Tree) -> int:
     return sum(8 if isinstance(part, ast.Call) else 1 for part in ast.walk(node) if part._fields)
 
 
-def metered(node: Tree, work: Callable[[], int]) -> Tree:
-    """Return a node that pays for itself. Its children already do. `work` is that of one pass."""
+def metered(node: Tree, original: Tree) -> Tree:
+    """Return a node that pays for each pass through its `original`. Its children already do."""
     match node:
-        case ast.BinOp(op=ast.Pow()):
-            return _by_meter(node, "power", node.left, node.right)
-        case ast.BinOp(op=ast.Mult()):
-            return _by_meter(node, "times", node.left, node.right)
-        case ast.BinOp(op=ast.LShift()):
-            return but(node, op=ast.Mult(), right=_by_meter(node, "power", fill("2"), node.right))
-        case ast.Call() if called_name(node) in _GROWING:
-            return but(node, func=fill(f"{METER}.call"), args=[node.func, *node.args])
+        case ast.Attribute():
+            pass
+        case ast.Call():
+            if called_name(node) in _GROWING:
+                return but(node, func=fill(f"{METER}.call"), args=[node.func, *node.args])
+        case ast.BinOp():
+            if name := _METERED_OPERATORS.get(type(node.op)):
+                return _by_meter(node, name, node.left, node.right)
+            if type(node.op) is ast.LShift:
+                power = _by_meter(node, "power", fill("2"), node.right)
+                return but(node, op=ast.Mult(), right=power)
         case ast.Assign():
             return but(node, value=fill(f"{METER}.weigh(A)", node.value))
         case ast.AugAssign(op=ast.Pow(), target=ast.Name(id=name)):
@@ -143,13 +147,13 @@ def metered(node: Tree, work: Callable[[], int]) -> Tree:
         case ast.AugAssign():
             return but(node, value=fill(f"{METER}.weigh(A)", node.value))
         case ast.For() | ast.While() | ast.FunctionDef():
-            payment = but(ast.Expr(fill(f"{METER}.spend({work()})")))
+            payment = but(ast.Expr(fill(f"{METER}.spend({size(original)})")))
             return but(node, body=[payment, *node.body])
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-            payment = fill(f"{METER}.spend({work()})")
+            payment = fill(f"{METER}.spend({size(original)})")
             return but(node, generators=[but(g, ifs=[payment, *g.ifs]) for g in node.generators])
         case ast.Lambda():
-            return but(node, body=fill(f"{METER}.spend({work()}) and A", node.body))
+            return but(node, body=fill(f"{METER}.spend({size(original)}) and A", node.body))
     return node
 
 

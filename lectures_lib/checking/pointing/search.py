@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, pairwise
+from math import inf
 from statistics import fmean
 
 from lectures_lib.checking.pointing.bench import Bench, Variant
@@ -54,12 +55,21 @@ class Lead:
 
 
 class Search:
-    """One search. Afterwards `leads` holds the edits that helped, but were not enough."""
+    """One search. Afterwards `leads` holds the edits that helped, but were not enough.
+
+    Edits are tried likeliest first, so the first repair ends it, unless its `rivals` are wanted.
+    """
 
     def __init__(
-        self, bench: Bench, tree: Tree, trials: Sequence[Trial], readings: Sequence[Reading]
+        self,
+        bench: Bench,
+        tree: Tree,
+        trials: Sequence[Trial],
+        readings: Sequence[Reading],
+        *,
+        rivals: bool,
     ) -> None:
-        self._bench = bench
+        self._bench, self._rivals = bench, rivals
         self._nodes = sum(1 for _ in ast.walk(tree))
         failing = [at for at, reading in enumerate(readings) if reading.score < PASSED]
         passing = [at for at, reading in enumerate(readings) if reading.score == PASSED]
@@ -101,7 +111,7 @@ class Search:
             edits = listing(tree, seen)
             self._bench.work += 2 * _WORK_PER_NODE * self._nodes + 30 * len(edits)
             # Most slips are among the likeliest few edits, so those are compiled by themselves.
-            first = [0] if lead.edits or listing is far_edits else [0, _BATCH // 2]
+            first = [0] if lead.edits or listing is far_edits else [0, _BATCH // 5, _BATCH // 2]
             starts = [*first, *range(_BATCH, len(edits), _BATCH), len(edits)]
             for batch in filter(None, (edits[start:end] for start, end in pairwise(starts))):
                 yield handicap + batch[0].cost
@@ -120,7 +130,9 @@ class Search:
     def _rivalry(self) -> float:
         """An edit that costs no more than this is as good an explanation as the first repair."""
         first = self._repairs[0]
-        return first[0].cost + CLOSE if len(first) == 1 else _DEAREST
+        if len(first) > 1:
+            return _DEAREST
+        return first[0].cost + CLOSE if self._rivals else -inf
 
     def _try(
         self, lead: Lead, tree: Tree, edits: list[Edit], trial: Trial, before: Reading

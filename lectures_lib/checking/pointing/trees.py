@@ -41,18 +41,17 @@ class Edit(NamedTuple):
 def but(node: Tree, **fields: object) -> Tree:
     """Return a copy of one node with some of its fields changed."""
     copy = ast.AST.__new__(type(node))
-    copy.__dict__.update(UNPLACED, **node.__dict__)
-    copy.__dict__.update(fields)
+    copy.__dict__ = {**UNPLACED, **node.__dict__, **fields}
     return copy
 
 
 def with_children(node: Tree, change: Callable[[Tree], Tree]) -> Tree:
     """Return a copy of a node in which `change` has been applied to each child."""
-    copy = but(node)
-    fields = copy.__dict__
+    copy = ast.AST.__new__(type(node))
+    copy.__dict__ = fields = UNPLACED | node.__dict__
     for name in node._fields:
         value = fields.get(name)
-        if isinstance(value, list):
+        if value and type(value) is list:
             fields[name] = [change(item) if isinstance(item, ast.AST) else item for item in value]
         elif isinstance(value, ast.AST) and value._fields:  # not an operator
             fields[name] = change(value)
@@ -69,7 +68,7 @@ def fill(form: str, *parts: Tree) -> Tree:
 
 
 def _filled(node: Tree, parts: tuple[Tree, ...]) -> Tree:
-    if isinstance(node, ast.Name):
+    if type(node) is ast.Name:
         return parts[_HOLES[node.id]] if node.id in _HOLES else node
     return with_children(node, lambda child: _filled(child, parts))
 

@@ -12,18 +12,21 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import cache
 from types import CodeType
 from typing import Any
 
 import numpy
 
-from lectures_lib.checking.pointing.metering import METER, Meter, metered, size
+from lectures_lib.checking.pointing.metering import METER, Meter, metered
 from lectures_lib.checking.pointing.program import Program
-from lectures_lib.checking.pointing.trees import UNPLACED, Edit, Tree, fill, with_children
+from lectures_lib.checking.pointing.trees import UNPLACED, Edit, Tree, but, fill, with_children
 
 FILENAME = "<edited>"
 
 Namespace = dict[str, Any]
+_IF, _IF_EXPRESSION = fill("if A: B"), fill("A if A else B")
+_KEPT = (ast.Name, ast.Constant, ast.JoinedStr, ast.pattern)
 
 
 def compiled(tree: Tree, decorate: Callable[[Tree, Tree], Tree] = lambda _, new: new) -> CodeType:
@@ -37,9 +40,9 @@ def compiled(tree: Tree, decorate: Callable[[Tree, Tree], Tree] = lambda _, new:
 
 
 def _metered_copy(node: Tree, rewrite: Callable[[Tree], Tree]) -> Tree:
-    if isinstance(node, ast.Name | ast.Constant | ast.JoinedStr | ast.pattern):
+    if isinstance(node, _KEPT):
         return node
-    return metered(with_children(node, rewrite), lambda: size(node))
+    return metered(with_children(node, rewrite), node)
 
 
 def switched(tree: Tree, edits: Sequence[Edit]) -> list[tuple[CodeType, int, int] | None]:
@@ -59,12 +62,12 @@ def switched(tree: Tree, edits: Sequence[Edit]) -> list[tuple[CodeType, int, int
             return unswitched(edits[indices[0]].replacement)
         half = len(indices) // 2
         return _either(
-            "__edit__", ast.Lt(), indices[half], choice(indices[:half]), choice(indices[half:])
+            "__edit__", ast.Lt, indices[half], choice(indices[:half]), choice(indices[half:])
         )
 
     def decorate(node: Tree, new: Tree) -> Tree:
         indices = sites.get(node)
-        return _either("__site__", ast.Eq(), indices[0], choice(indices), new) if indices else new
+        return _either("__site__", ast.Eq, indices[0], choice(indices), new) if indices else new
 
     try:
         code = compiled(tree, decorate)
@@ -76,11 +79,16 @@ def switched(tree: Tree, edits: Sequence[Edit]) -> list[tuple[CodeType, int, int
     return [(code, sites[edit.node][0], index) for index, edit in enumerate(edits)]
 
 
-def _either(switch: str, op: ast.cmpop, value: int, body: Tree, orelse: Tree) -> Tree:
-    test = ast.Compare(fill(switch), [op], [ast.Constant(value, **UNPLACED)], **UNPLACED)
+def _either(switch: str, op: type[ast.cmpop], value: int, body: Tree, orelse: Tree) -> Tree:
+    test = _test(switch, op, value)
     if isinstance(body, ast.stmt):
-        return ast.If(test, [body], [orelse], **UNPLACED)
-    return ast.IfExp(test, body, orelse, **UNPLACED)
+        return but(_IF, test=test, body=[body], orelse=[orelse])
+    return but(_IF_EXPRESSION, test=test, body=body, orelse=orelse)
+
+
+@cache
+def _test(switch: str, op: type[ast.cmpop], value: int) -> Tree:
+    return ast.Compare(fill(switch), [op()], [ast.Constant(value, **UNPLACED)], **UNPLACED)
 
 
 def _open(file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:

@@ -7,43 +7,47 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from lectures_lib.checking.asserts.trying import compile_all
 from lectures_lib.running import limits, preloading, wire
 from lectures_lib.running.channel import Channel, Stopped
 from lectures_lib.running.examining.link import PEER
-from lectures_lib.running.examining.tester import USES_FILES, Outcome, Script
+from lectures_lib.running.examining.tester import USES_FILES, Outcome, Script, for_handles
 from lectures_lib.running.launching import Launcher
 from lectures_lib.running.meter import Meter
+
+
+class Brief:
+    """What every tester of one notebook is given. It gets the files only if it may need them."""
+
+    def __init__(self, script: Script, files: Mapping[str, bytes]) -> None:
+        settings = script.settings.values()
+        sources = [case.source for one in script.tested.values() for case in one.cases]
+        sources += {text for one in settings for text in (*one.trusted.values(), *one.stars)}
+        needed = any(map(USES_FILES.search, sources)) or any(n[-3:] == ".py" for n in files)
+        data = dict(files) if needed else {}
+        compiled = compile_all(script.tested, for_handles)
+        self.job = {"script": msgspec.json.encode(script), "compiled": compiled, "data": data}
+        self.data_size = sum(map(len, data.values()))
+        self.libraries = preloading.named_in(sources)
 
 
 @dataclass
 class Examiner:
     """One submission's examination. A case's first outcome stands, however many attempts follow."""
 
-    script: Script
-    files: Mapping[str, bytes]
+    brief: Brief
     outcomes: dict[tuple[str, int], Outcome] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        settings = self.script.settings.values()
-        self._sources = [case.source for one in self.script.tested.values() for case in one.cases]
-        self._sources += {text for one in settings for text in (*one.trusted.values(), *one.stars)}
 
     @contextmanager
     def sitting(
         self, launcher: Launcher, cells: Sequence[str], timeout: float
     ) -> Iterator["_Sitting"]:
         """Start a tester, and end it afterwards."""
-        needed = any(map(USES_FILES.search, self._sources)) or any(
-            n[-3:] == ".py" for n in self.files
-        )
-        data = dict(self.files) if needed else {}
-        child = launcher.start(preloading.named_in(self._sources))
+        child, allowance = launcher.start(self.brief.libraries), self.brief.data_size
         with Channel(child, limits.PEER_MESSAGE_SIZE) as tester:
             try:
                 mentions = set(re.findall(r"\w+", " ".join(cells)))
-                script = msgspec.json.encode(self.script)
-                tester.give({"script": script, "data": data, "mentions": mentions})
-                allowance = sum(map(len, data.values()))
+                tester.give(self.brief.job | {"mentions": mentions})
                 meter = Meter(child.pid, launcher.folder, timeout=timeout, allowance=allowance)
                 yield _Sitting(self.outcomes, tester.lines(meter), tester, meter)
             finally:

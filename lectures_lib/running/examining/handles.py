@@ -87,7 +87,10 @@ class CallableHandle(Handle):
     __slots__ = ()
 
     def __call__(self, /, *arguments: Any, **options: Any) -> Any:
-        return self._peer.ask("call", self, tuple(options), *arguments, *options.values())
+        if not options:
+            return self._peer.ask("call", self, *arguments)
+        names, given = tuple(options), options.values()
+        return self._peer.ask("call_with_names", self, names, *arguments, *given)
 
 
 def _add_methods() -> None:

@@ -5,6 +5,7 @@ Each end may ask while it is being asked, as when an answer calls a function tha
 
 import builtins
 import json
+import operator
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,10 +25,11 @@ globals()["__builtins__"] = dict(vars(builtins))  # a test may patch the real on
 PEER = b'["peer",'
 #: So many of the latest lists, arrays and the like are kept alike at both ends, if they are small.
 _SHARED, _SMALL = 12, 100_000
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+_NEVER_SHARED = ("yours", "theirs", "scalar", "tuple")
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 #: Each NaN arrives as NumPy's own, since tests say `x is np.nan`, and lists compare so.
 _CONSTANTS = {"NaN": np.nan, "Infinity": np.inf, "-Infinity": -np.inf}
-_decode = json.JSONDecoder(parse_constant=_CONSTANTS.__getitem__).decode
+_decode = json.JSONDecoder(parse_constant=_CONSTANTS.__getitem__).raw_decode
 #: Stands for the folder of whichever end reads it, so that a test can pass the path of a file.
 _FOLDER = r"\u0000folder\u0000"
 
@@ -45,7 +47,7 @@ class Link:
             **handles.OPERATIONS,
             **handles.OPERATORS,
         }
-        self.requests.update(call=_call, array=_as_array)
+        self.requests.update(call=operator.call, call_with_names=_call, array=_as_array)
         self._folder = _encode(str(around.folder))[1:-1]
         self.broken = False
         self.last_size = 0
@@ -61,7 +63,7 @@ class Link:
         """Have the other end do something, and do what it asks meanwhile."""
         self._in_use.append(arguments)
         try:
-            self._send("ask", request, arguments)
+            self.send("ask", request, arguments)
             while True:
                 kind, name, items = self._receive()
                 if kind == "ask":
@@ -87,15 +89,16 @@ class Link:
             try:
                 with self.around.noticing():
                     result = self.requests[name](*arguments)
-                self._send("value", "", [result])
+                self.send("value", "", [result])
             except Broken:
                 raise
             except BaseException as error:
-                self._send("raised", "", [error.with_traceback(None)])
+                self.send("raised", "", [error.with_traceback(None)])
         finally:
             self._in_use.pop()
 
-    def _send(self, kind: str, name: str, items: Any) -> None:
+    def send(self, kind: str, name: str, items: Any) -> None:
+        """Write one message: an "ask", a "value" or what was "raised"."""
         changes = self._changes()
         forms = [self._share(item) for item in items]
         news = self.write(news) if (news := self.around.news()) else None
@@ -117,7 +120,7 @@ class Link:
             text = line.decode()
             if self.around.shares_files:
                 text = text.replace(_FOLDER, self._folder)
-            _, kind, name, forms, changes, news = _decode(text)
+            _, kind, name, forms, changes, news = _decode(text)[0]
             for key, form in changes:
                 if key in self._shared:
                     self._take(key, form)
@@ -135,11 +138,11 @@ class Link:
 
     def _share(self, value: Any) -> Any:
         form = self.write(value)
-        if not values.is_changeable(value) or form[0] == "theirs":
+        if type(form) is not list or form[0] in _NEVER_SHARED or not values.is_changeable(value):
             return form
-        key = next((key for key, (held, _) in self._shared.items() if held is value), None)
+        known = [key for key, (held, _) in self._shared.items() if held is value]
         self._count += 1
-        key = key or f"{self._side}{self._count}"
+        key = known[0] if known else f"{self._side}{self._count}"
         self._shared.pop(key, None)
         self._shared[key] = value, self._state(value, form)
         return ["shared", key, form]
@@ -186,6 +189,8 @@ class Link:
             return value
         if is_handle(value):
             return ["yours", value._number]
+        if kind in values.NUMPY and (form := values.write_numbers(value)):  # the commonest by far
+            return form
         if id(value) not in self._open:  # a list that holds itself ends in a handle
             self._open.add(id(value))
             try:
@@ -213,6 +218,8 @@ class Link:
         if type(form) is not list:
             return values.read(form, self.read)
         match form:
+            case ["array" | "scalar" as tag, str(dtype), list(shape), str(content)]:
+                return values.read_numbers(tag, dtype, shape, content)
             case ["yours", int(number)]:
                 return self._lent[number]
             case ["theirs", int(number), bool(calls), list(lineage), str(title)]:

@@ -21,9 +21,10 @@ from lectures_lib.running.examining.link import Link
 from lectures_lib.running.examining.surroundings import AroundAnswers
 from lectures_lib.running.jupyter.kernel import Kernel
 from lectures_lib.running.jupyter.salvage import Needs
+from lectures_lib.running.outcomes import Job
 
 _MOST_ITEMS = 1_000_000
-_TESTS = msgspec.json.Decoder(tuple[dict[str, Tested], dict[str, int]])
+_TESTS = msgspec.json.Decoder(dict[str, Tested])
 
 
 class _Serving(Link):
@@ -64,7 +65,8 @@ def over_the_wire(
         asked.clear()
         link.ask("examine", name)
         link.stop_sharing()
-        send("noted", "gaps", name, _gaps(kernel, name, asked))
+        if gaps := _gaps(kernel, name, asked):
+            send("noted", "gaps", name, gaps)
 
     return run_tests
 
@@ -100,16 +102,14 @@ def _agrees_with_anything(value: Any) -> bool:
         return False
 
 
-def in_this_process(
-    kernel: Kernel, tests: bytes, send: Callable[..., None]
-) -> Callable[[str], None]:
+def in_this_process(kernel: Kernel, job: Job, send: Callable[..., None]) -> Callable[[str], None]:
     """Return what a notebook calls to try the tests that it was given. They earn no marks."""
-    questions, searches = _TESTS.decode(tests)
+    questions, searches = _TESTS.decode(job.tests), job.searches
 
     def run_tests(name: str) -> None:
         if name not in questions:
             return
-        told = try_here(questions[name], kernel.namespace)
+        told = try_here(questions[name], kernel.namespace, job.compiled)
         reply = [float(told.score), float(told.max_score), told.kind, told.message]
         send("noted", "verdict", name, [*reply, []])
         send("noted", "gaps", name, _gaps(kernel, name, list(questions[name].answers)))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from lectures_lib.checking.asserts.feedback import compile_for_feedback
 from lectures_lib.checking.asserts.names import settings
 from lectures_lib.checking.asserts.outline import Outline, Part, Tested
 from lectures_lib.checking.asserts.placing import TEST_CALL
 from lectures_lib.checking.judging import Verdict
-from lectures_lib.running.examining.examiner import Examiner
+from lectures_lib.running.examining.examiner import Brief, Examiner
 from lectures_lib.running.examining.tester import Outcome, Script
 from lectures_lib.running.outcomes import CellError, Gap, Job, Run
 from lectures_lib.running.runner import Runner, job_for
@@ -55,14 +56,14 @@ class Exam:
         self, outline: Outline, part: Part, data: Mapping[str, bytes], private: Mapping[str, bytes]
     ) -> None:
         self.tested = {name: outline.tested[name] for name in part.names("test")}
-        self._script = Script(self.tested, settings(part))
-        self._data, self._private, self._seeding = data, private, outline.before_each_cell
+        self._brief = Brief(Script(self.tested, settings(part)), {**data, **private})
+        self._data, self._seeding = data, outline.before_each_cell
 
     def examine(
         self, runner: Runner, placed: Placed, modules: Mapping[str, bytes] | None = None
     ) -> tuple[dict[tuple[str, int], Outcome], Sat]:
         """Return the outcome of each case that came to an end, by question and position."""
-        examiner = Examiner(self._script, {**self._data, **self._private})
+        examiner = Examiner(self._brief)
         job = replace(self._job(placed, modules), examined=True)
         return examiner.outcomes, self._sat(runner.do(job, examiner), placed)
 
@@ -73,27 +74,30 @@ class Exam:
         tested: Mapping[str, Tested],
         modules: Mapping[str, bytes] | None = None,
         *,
-        searches: Mapping[str, int] | None = None,
-        after: Sat | None = None,
+        searches: dict[str, int] | None = None,
+        again: Job | None = None,
     ) -> Sat:
-        """Run `tested` in the notebook's own process, leaving out what was at fault `after` a run.
+        """Run `tested` in the notebook's own process, or do an earlier run's job `again` with them.
 
         `searches` gives the work to spend on finding the line at fault in each wrong answer.
         """
-        job = after.run.job if after else self._job(placed, modules)
-        tests = msgspec.json.encode([tested, searches or {}])
-        return self._sat(runner.do(replace(job, examined=False, tests=tests)), placed)
+        job = again or self._job(placed, modules)
+        tests, compiled = msgspec.json.encode(tested), compile_for_feedback(tested)
+        job = replace(job, examined=False, tests=tests, compiled=compiled, searches=searches or {})
+        return self._sat(runner.do(job), placed)
 
     def _job(self, placed: Placed, modules: Mapping[str, bytes] | None) -> Job:
         cells = [source for sources in placed for source in sources]
-        return replace(job_for(cells, "", self._data, [], modules), before_each_cell=self._seeding)
+        calls = {TEST_CALL.format(name): name for name in self.tested}
+        places = {number: calls[cell] for number, cell in enumerate(cells) if cell in calls}
+        job = job_for(cells, "", self._data, [], modules)
+        return replace(job, places=places, before_each_cell=self._seeding)
 
     def _sat(self, run: Run, placed: Placed) -> Sat:
         numbers = [number for number, sources in enumerate(placed) for _ in sources]
-        calls = {TEST_CALL.format(name): name for name in self.tested}
         errors, faults = [], {}
         for error in run.cell_errors:
-            if name := calls.get(run.job.cells[error.cell]):
+            if name := run.job.places.get(error.cell):
                 faults[name] = error
             else:
                 errors.append(replace(error, cell=numbers[error.cell]))

@@ -38,7 +38,8 @@ class Surroundings:
 
     def __init__(self, folder: Path, given: Collection[str]) -> None:
         self.folder, self._given = folder, {name.casefold() for name in given}
-        self._states: dict[str, object] = {}
+        self._states: dict[str, tuple] = {}
+        self._glance: object = None
         self._files = self._listing()
         self.shares_files = False
 
@@ -49,9 +50,13 @@ class Surroundings:
     def news(self) -> dict[str, Any]:
         """Return what has changed here since the last message."""
         news: dict[str, Any] = {}
-        for name, state in _generators().items():
-            if self._states.get(name) != state:
-                news[name] = self._states[name] = state
+        if (glance := (_NUMPY.raw, _PYTHON.raw)) != self._glance:
+            states = _generators()
+            news = {name: new for name, new in states.items() if new != self._states.get(name)}
+            self._states = states
+            # A normal draw that is held back gets used with no change to that memory.
+            holding = states["numpy"][2] or states["random"][1] is not None
+            self._glance = None if holding else glance
         if self.shares_files and (now := self._listing()) != self._files:
             changed = [name for name in now if now[name] != self._files.get(name)]
             news["files"] = dict.fromkeys(sorted(self._files.keys() - now.keys(), reverse=True))
@@ -69,11 +74,11 @@ class Surroundings:
             if not 0 <= at <= 624:
                 raise ValueError("not a generator's state")
             _SET_NUMPY(("MT19937", np.frombuffer(keys, np.uint32), at, has_normal, normal))
-            _last_numpy[0] = None
         if "random" in news:
             keys, *rest = news["random"]
             _SET_PYTHON((3, tuple(np.frombuffer(keys, np.uint32).tolist()), *rest))
-        self._states |= {name: news[name] for name in ("numpy", "random") if name in news}
+        if states := {name: news[name] for name in ("numpy", "random") if name in news}:
+            self._states, self._glance = self._states | states, None
         if "files" in news:
             for name, content in news["files"].items():
                 self._put(name, content)
@@ -116,23 +121,21 @@ class Surroundings:
 
 _GET_NUMPY, _SET_NUMPY = np.random.get_state, np.random.set_state
 _GET_PYTHON, _SET_PYTHON = random.getstate, random.setstate
-_last_python: list[Any] = [None, None]
-_last_numpy: list[Any] = [None, None]
-_TWISTER = np.random.get_bit_generator()  # type: ignore[attr-defined]
-_TWISTER_AT, _TWISTER_BYTES = _TWISTER.ctypes.state_address, 4 * 625  # a key, and a place in it
+#: The memory of each global generator: a place in its key, and the key's 624 words. Both libraries
+#: are slow to give a state, so it is asked for only when this has changed.
+_TWISTER = ctypes.c_char * (4 * 625)
+_BITS = np.random.get_bit_generator()  # type: ignore[attr-defined]
+_NUMPY = _TWISTER.from_address(_BITS.ctypes.state_address)
+_PYTHON = _TWISTER.from_address(id(vars(random)["_inst"]) + object.__basicsize__)
 
 
 def _generators() -> dict[str, tuple]:
-    """Return the global generators' states. NumPy is slow to give its own, so look first."""
-    memory = ctypes.string_at(_TWISTER_AT, _TWISTER_BYTES)
-    if memory != _last_numpy[0]:
-        legacy: Any = _GET_NUMPY()
-        _, keys, at, has_normal, normal = legacy
-        # A normal draw that is held back gets used with no change to that memory.
-        _last_numpy[:] = None if has_normal else memory, (keys.tobytes(), at, has_normal, normal)
-    if (state := _GET_PYTHON()) != _last_python[0]:
-        _last_python[:] = state, (np.array(state[1], np.uint32).tobytes(), state[2])
-    return {"numpy": _last_numpy[1], "random": _last_python[1]}
+    legacy: Any = _GET_NUMPY()
+    (_, keys, *place), (_, words, normal) = legacy, _GET_PYTHON()
+    return {
+        "numpy": (keys.tobytes(), *place),
+        "random": (np.array(words, np.uint32).tobytes(), normal),
+    }
 
 
 class AroundAnswers(Surroundings):

@@ -18,7 +18,7 @@ import msgspec
 
 from lectures_lib.checking.asserts.names import Setting, statements
 from lectures_lib.checking.asserts.outline import Case, Tested
-from lectures_lib.checking.asserts.trying import Step, steps, try_case
+from lectures_lib.checking.asserts.trying import Step, try_case
 from lectures_lib.running import wire
 from lectures_lib.running.examining import handles
 from lectures_lib.running.examining.handles import OPERATORS, is_handle
@@ -29,7 +29,6 @@ from lectures_lib.running.examining.surroundings import AroundTests
 #: Words by which code is seen to use files.
 USES_FILES = re.compile(r"open|Path|\bos\b|glob\b|read|load|save|write|\.to_|fromtxt|connect|file")
 _PATCHES = re.compile("patch|setattr|delattr")
-_ASKS_A_TYPE = re.compile(r"\btype\b|__class__")
 _INSPECTIONS = (
     "getsource getsourcelines getdoc signature getfullargspec isfunction ismethod isclass "
     "isgenerator isgeneratorfunction ismodule isbuiltin isroutine isabstract getmembers"
@@ -134,12 +133,9 @@ class _Tester:
         self.link.requests |= {"examine": self._examine, "getattr": handles.attribute}
         self.link.requests |= {"setattr": _set_attribute, "copy": _same, "deepcopy": _same}
         self._namespace = Namespace(self.link, self._around, job["mentions"])
-        self._busy = False
+        self._compiled, self._busy = job["compiled"], False
         for name in _INSPECTIONS.split():
             setattr(inspect, name, self._remote(getattr(inspect, name)))
-        for case in (case for tested in script.tested.values() for case in tested.cases):
-            with suppress(SyntaxError, ValueError):  # compile while the student's first cells run
-                steps(case, _rewriter(case))
 
     def _remote(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
@@ -155,14 +151,14 @@ class _Tester:
             return
         self._busy, tested, setting = True, self._waiting.pop(name), self._settings[name]
         self._namespace.move_to(setting)
-        for index, case in enumerate(tested.cases):
-            self._tell("tried", name, index, vars(self._try(case, setting)))
+        for index, (case, steps) in enumerate(zip(tested.cases, self._compiled[name], strict=True)):
+            self._tell("tried", name, index, vars(self._try(case, steps, setting)))
             if self.link.broken:
                 raise Broken
         self._around.shares_files = self._busy = False
         self.link.stop_sharing()
 
-    def _try(self, case: Case, setting: Setting) -> Outcome:
+    def _try(self, case: Case, steps: list[tuple], setting: Setting) -> Outcome:
         if case.by_hand:
             return Outcome(0, False)
         namespace = self._namespace.apart() if case.alone else self._namespace
@@ -175,15 +171,13 @@ class _Tester:
 
         def before(step: Step) -> None:
             namespace.hidden = step.hidden
-            may_patch = given or names_a_patch or not isinstance(step.node, ast.Assert)
+            may_patch = given or names_a_patch or not step.asserts
             for module, attribute in _patched([step.node, *given] if may_patch else [], namespace):
                 self._around.watch(module, attribute)
 
         given = [node for text in sources[1:] if "patch" in text for node in statements(text)]
         names_a_patch = _PATCHES.search(case.source)
-        tried = try_case(
-            case, namespace, rewrite=_rewriter(case), before=before, catching=(BaseException,)
-        )
+        tried = try_case(case, namespace, compiled=steps, before=before, catching=(BaseException,))
         if self.link.broken:
             return Outcome(0, False, error="Broken", text=str(tried.error)[:500])
         if tried.passed:
@@ -231,11 +225,8 @@ class _TypesOfHandles(ast.NodeTransformer):
         return node
 
 
-def _rewriter(case: Case) -> Callable[[ast.stmt], ast.stmt] | None:
-    return _rewritten if _ASKS_A_TYPE.search(case.source) else None
-
-
-def _rewritten(node: ast.stmt) -> ast.stmt:
+def for_handles(node: ast.stmt) -> ast.stmt:
+    """Rewrite a test's statement, so that it treats a handle as it would the object."""
     return ast.fix_missing_locations(_TypesOfHandles().visit(node))
 
 

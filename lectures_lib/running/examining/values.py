@@ -4,7 +4,6 @@ Each value is a JSON scalar, or a list whose first item is its tag. What has no 
 to the caller, which makes it a handle.
 """
 
-import base64
 import builtins
 import collections
 import datetime
@@ -13,6 +12,7 @@ import fractions
 import pathlib
 import random
 import sys
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -25,6 +25,7 @@ globals()["__builtins__"] = dict(vars(builtins))  # a test may patch the real on
 
 Convert = Callable[[Any], Any]
 LARGEST_ARRAY = 40 * 2**20
+NUMPY = (np.ndarray, np.float64, np.int64, np.bool_)
 _SEQUENCES: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _MAPPINGS: dict[str, Any] = {
     kind.__name__: kind for kind in (dict, collections.OrderedDict, collections.Counter)
@@ -67,38 +68,45 @@ def write(value: Any, inner: Convert) -> Any:
     kind = type(value)
     if value is None or kind in (bool, float, str):
         return value
+    if kind is np.ndarray or kind is np.matrix or issubclass(kind, np.generic):
+        return _write_array(value, inner)
     if kind is int:
         return value if -(2**63) < value < 2**63 else ["int", hex(value)]
     if kind in _SEQUENCES.values():
         return [kind.__name__, [inner(item) for item in value]]
     if kind in _MAPPINGS.values():
         return [kind.__name__, [[inner(key), inner(item)] for key, item in value.items()]]
-    if kind is np.ndarray or kind is np.matrix or issubclass(kind, np.generic):
-        return _write_array(value, inner)
     if kind in _AS_TEXT:
         return [kind.__name__, str(value)]
     if kind in _FROM_PARTS:
         return ["parts", kind.__name__, [inner(getattr(value, part)) for part in _FROM_PARTS[kind]]]
     if kind in (bytes, bytearray):
-        return [kind.__name__, base64.b64encode(value).decode()]
+        return [kind.__name__, b2a_base64(value, newline=False).decode()]
     if kind is type and _CLASSES.get(name := f"{value.__module__}.{value.__name__}") is value:
         return ["class", name]
     return _write_rarer(value, kind, inner)
 
 
 def _write_array(value: Any, inner: Convert) -> Any:
-    array, tag = np.asarray(value), "matrix" if type(value) is np.matrix else "array"
-    if array.nbytes > LARGEST_ARRAY or array.dtype.kind not in "biufcmMSUO":
-        return NotImplemented
-    if array.dtype.kind == "O":
+    array = np.asarray(value)
+    if array.dtype.kind == "O" and array.nbytes <= LARGEST_ARRAY:
         return ["objects", array.shape, [inner(item) for item in array.flat]]
-    content = base64.b64encode(array.tobytes()).decode()
-    return [
-        "scalar" if isinstance(value, np.generic) else tag,
-        array.dtype.str,
-        array.shape,
-        content,
-    ]
+    form = write_numbers(array)
+    tag = {np.ndarray: "array", np.matrix: "matrix"}.get(type(value), "scalar")
+    return [tag, *form[1:]] if form else NotImplemented
+
+
+def write_numbers(value: Any) -> list[Any] | None:
+    """Return the form of an array or a scalar of NumPy's, if its bytes say all about it."""
+    if value.nbytes > LARGEST_ARRAY or value.dtype.kind not in "biufcmMSU":
+        return None
+    tag = "array" if type(value) is np.ndarray else "scalar"
+    return [tag, value.dtype.str, value.shape, b2a_base64(value.tobytes(), newline=False).decode()]
+
+
+def read_numbers(tag: str, dtype: str, shape: list[int], content: str) -> Any:
+    array = np.frombuffer(a2b_base64(content), dtype).reshape(shape).copy()
+    return array[()] if tag == "scalar" else np.matrix(array) if tag == "matrix" else array
 
 
 def _write_rarer(value: Any, kind: type, inner: Convert) -> Any:
@@ -163,18 +171,17 @@ def _record(name: str, fields: tuple[str, ...]) -> Any:
 
 def read(form: Any, inner: Convert) -> Any:
     """Return the value that `write` wrote. The form is not trusted, so any error may be raised."""
+    if type(form) is str:  # Python keeps one copy of each short word in code, so `x is "min"` works
+        return sys.intern(form) if len(form) < 40 else form
+    if form is None or type(form) in (bool, int, float):
+        return form
     match form:
-        case None | bool() | int() | float():
-            return form
-        case str():  # Python keeps one copy of each short word in code, so `x is "min"` works there
-            return sys.intern(form) if len(form) < 40 else form
+        case ["array" | "scalar" | "matrix" as tag, str(dtype), list(shape), str(content)]:
+            return read_numbers(tag, dtype, shape, content)
         case [str(tag), list(items)] if tag in _SEQUENCES:
             return _SEQUENCES[tag](map(inner, items))
         case [str(tag), list(pairs)] if tag in _MAPPINGS:
             return _MAPPINGS[tag]({inner(key): inner(item) for key, item in pairs})
-        case ["array" | "scalar" | "matrix" as tag, str(dtype), list(shape), str(content)]:
-            array = np.frombuffer(bytearray(base64.b64decode(content)), dtype).reshape(shape).copy()
-            return array[()] if tag == "scalar" else np.matrix(array) if tag == "matrix" else array
         case ["objects", list(shape), list(items)]:
             return np.fromiter(map(inner, items), object, len(items)).reshape(shape).copy()
         case ["int", str(digits)]:
@@ -184,7 +191,7 @@ def read(form: Any, inner: Convert) -> Any:
         case ["parts", name, list(parts)]:
             return next(k for k in _FROM_PARTS if k.__name__ == name)(*map(inner, parts))
         case ["bytes" | "bytearray" as tag, str(content)]:
-            return (bytes if tag == "bytes" else bytearray)(base64.b64decode(content))
+            return (bytes if tag == "bytes" else bytearray)(a2b_base64(content))
         case ["class", str(name)]:
             return _CLASSES[name]
     return _read_rarer(form, inner)
@@ -234,8 +241,8 @@ def _read_rarer(form: Any, inner: Convert) -> Any:
 def is_changeable(value: object) -> bool:
     """Say whether a value that crosses as a copy could be changed in place."""
     kind = type(value)
-    if str(kind.__module__).startswith("pandas"):
-        return kind.__name__ in ("DataFrame", "Series")
+    if kind.__name__ in ("DataFrame", "Series"):
+        return str(kind.__module__).startswith("pandas")
     return kind in _CHANGEABLE
 
 

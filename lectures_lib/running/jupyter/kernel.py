@@ -55,7 +55,11 @@ class Kernel:
         """Run every cell, and return the gaps in `answers`, of which some are `variables`."""
         self._shell.on_error = self._failed
         for number, source in enumerate(self._job.cells):
-            if (number, -1) not in self._job.skipped:
+            if (number, -1) in self._job.skipped:
+                continue
+            if number in self._job.places:
+                self._run_tests(number, source)
+            else:
                 self._run_cell(number, _uncommented(source.lstrip("\ufeff")))
         self._shadows.lift(answers, variables)
         needs = Needs(self.statements, self.namespace, answers, variables)
@@ -97,6 +101,16 @@ class Kernel:
             elif not (statement.ran or statement.in_own_scope):
                 statement.failure = statement.failure or self._failure
         self.statements += found
+
+    def _run_tests(self, number: int, call: str) -> None:
+        """Our own call needs no parsing. It still counts as a cell, since tests may read `In`."""
+        if self._too_late((number, -1)):
+            return
+        self._failure = self._line = None
+        self._reporter.reached((number, -1))
+        with self._reporter.step():
+            self._shell.run_test_cell(call, self._job.places[number])
+        close_figures()
 
     def _too_late(self, position: Position) -> bool:
         return self._job.last_run is not None and position > self._job.last_run

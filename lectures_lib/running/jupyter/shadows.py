@@ -19,7 +19,7 @@ class Shadows:
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
-        self._before = {name: value for name, value in vars(builtins).items() if _is_tool(value)}
+        self._before: dict[str, object] = vars(builtins).copy()
         self._statements: list[ast.AST] = []
 
     def note(self, statement: ast.AST, names: Iterable[str]) -> None:
@@ -31,9 +31,9 @@ class Shadows:
 
     def lift(self, answers: Collection[str], variables: Collection[str] = ()) -> None:
         """Restore the `answers`, and each name that no function could use as it now stands."""
-        for name, before in self._before.items():
-            now = self._namespace.get(name, before)
-            if name in variables or _is_tool(now):
+        for name in self._before.keys() & self._namespace.keys():
+            before, now = self._before[name], self._namespace[name]
+            if name in variables or _is_tool(now) or not _is_tool(before):
                 continue
             if name in answers or self._only_breaks(name, now):
                 self._namespace[name] = before

@@ -12,7 +12,7 @@ from typing import Any
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
@@ -71,7 +71,7 @@ class Shell(InteractiveShell):
     """Tells `watch` of the next cell's statements, and `on_error` of what it would have shown."""
 
     watch: Watch | None = None
-    run_tests: Callable[[str], None] | None = None
+    run_tests: Callable[[str], None]
     on_error: Callable[[BaseException], None] | None = None
 
     async def run_ast_nodes(  # type: ignore[override]
@@ -86,6 +86,17 @@ class Shell(InteractiveShell):
                 if await super().run_ast_nodes([node], name, shown, **options):
                     return True
         return False
+
+    def run_test_cell(self, source: str, question: str) -> None:
+        """Run a question's tests, with no more of a cell's work than they could notice."""
+        self.events.trigger("pre_run_cell", ExecutionInfo(source, True, False, True, None))
+        if self.history_manager:
+            self.history_manager.store_inputs(self.execution_count, source)
+        self.execution_count += 1
+        try:
+            self.run_tests(question)
+        except BaseException:
+            self.showtraceback()
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
         """IPython compiles a cell once more to find out, which only these words can call for."""
