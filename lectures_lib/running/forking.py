@@ -7,7 +7,8 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from io import FileIO
@@ -16,12 +17,18 @@ from typing import Any
 
 from lectures_lib._errors import LecturesError
 from lectures_lib.running import preloading, scratch
-from lectures_lib.running.launching import Child, start_python
+from lectures_lib.running.launching import Child, Role, start_python
 from lectures_lib.running.sandbox import Guards
 
 #: On macOS, system libraries crash in a forked process. Windows cannot fork.
 POSSIBLE = sys.platform == "linux"
 
+#: Gives the server's reply to a request, waiting for it if need be.
+Reply = Callable[[], Any]
+
+#: Seconds from one child's start to the forking of the next. A new process is slow until it has
+#: copied its pages, and slower beside a fork. A tester's server waits for the student's as well.
+_PAUSES = {"probed": 0.006, "examined": 0.006, "tester": 0.018}
 _PF_EXITING = 0x4
 _nurseries: list[socket.socket] = []
 
@@ -74,18 +81,18 @@ class ForkServer:
     forks the next child while one is at work, and buries that one while the judge is marking.
     """
 
-    def __init__(self, guards: Guards | None, *, for_tests: bool) -> None:
+    def __init__(self, guards: Guards | None) -> None:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._process = _start_server(theirs)
         self._loaded: set[str] = set()
         self._has_no_children = bool(guards and guards.seccomp)
+        self._awaited: deque[list[Any]] = deque()
         self._working: Child | None = None
-        self._spare: Child | None = None
-        self._status: int | None = 0
+        self._spare: tuple[Reply, Child] | None = None
+        self._status: Reply = lambda: 0
         try:
-            self._send([guards and asdict(guards), for_tests])
-            self.folder = Path(self._reply())
+            self.folder = Path(self._ask(guards and asdict(guards))())
         except BaseException:
             self._end()
             raise
@@ -95,60 +102,50 @@ class ForkServer:
         poll.register(self._socket, select.POLLHUP)
         return not poll.poll(0)
 
-    def start(self, libraries: list[str]) -> Child:
+    def start(self, libraries: list[str], role: Role) -> Child:
         if not (self._has_no_children and self._working and _is_exiting(self._working.pid)):
             self.exit_status()
         if self._spare and not self._loaded.issuperset(libraries):
-            self._spare.close()
-            self._kill(self._spare.pid)
-            self._spare = None
+            (lacking := self._take_spare()).close()
+            self._ask(lacking.pid)
         if not self._spare:
-            self._order(libraries)
-            self._collect()
-        assert self._spare
+            self._order(libraries, role, pause=0)
+        self._working = self._take_spare()
         scratch.empty(self.folder)  # only now is the server sure to have finished with it
-        self._working = self._spare
-        self._order([])
+        self._order([], role, pause=_PAUSES[role])
         return self._working
 
     def stop(self) -> None:
         assert self._working
-        self._collect()
-        self._kill(self._working.pid)
+        self._status = self._ask(self._working.pid)
 
     def exit_status(self) -> int:
-        if self._status is None:
-            self._status = int(self._reply())
-        return self._status
+        return int(self._status())
 
     def close(self) -> None:
         self._end()
         if self._spare:
-            self._spare.close()
+            self._spare[1].close()
         scratch.remove(self.folder)
 
-    def _order(self, libraries: list[str]) -> None:
-        """Ask for a spare process. `_collect` hears its id."""
+    def _order(self, libraries: list[str], role: Role, *, pause: float) -> None:
+        """Ask for a spare process. Its id comes in the reply."""
         (job_out, job_in), (messages_out, messages_in) = os.pipe(), os.pipe()
         os.set_blocking(job_in, False)
         os.set_blocking(messages_out, False)
-        self._spare = Child(0, FileIO(job_in, "w"), FileIO(messages_out, "r"))
+        child = Child(0, FileIO(job_in, "w"), FileIO(messages_out, "r"))
         self._loaded.update(libraries)
         try:
-            self._send(libraries, job_out, messages_in)
+            self._spare = self._ask([libraries, role, pause], job_out, messages_in), child
         finally:
             os.close(job_out)
             os.close(messages_in)
 
-    def _collect(self) -> None:
+    def _take_spare(self) -> Child:
         assert self._spare
-        self.exit_status()  # replies come in the order of their requests
-        self._spare = replace(self._spare, pid=self._reply())
-
-    def _kill(self, pid: int) -> None:
-        self.exit_status()
-        self._send(pid)
-        self._status = None
+        pid, child = self._spare
+        child, self._spare = replace(child, pid=pid()), None
+        return child
 
     def _end(self) -> None:
         with self._socket, suppress(OSError):
@@ -158,11 +155,21 @@ class ForkServer:
         if self._process:
             self._process.wait()
 
-    def _send(self, request: object, *descriptors: int) -> None:
+    def _ask(self, request: object, *descriptors: int) -> Reply:
+        """Send a request, without waiting. Replies come in the order of their requests."""
         with suppress(ConnectionError):  # reported when the reply fails to come
             socket.send_fds(self._socket, [json.dumps(request).encode()], descriptors)
+        self._awaited.append(slot := list[Any]())
 
-    def _reply(self) -> Any:
+        def reply() -> Any:
+            while not slot:
+                answer = self._receive()
+                self._awaited.popleft().append(answer)
+            return slot[0]
+
+        return reply
+
+    def _receive(self) -> Any:
         try:
             reply = self._socket.recv(2**16)
         except ConnectionError:

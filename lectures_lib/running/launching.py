@@ -8,9 +8,12 @@ import sysconfig
 from dataclasses import dataclass
 from io import RawIOBase
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 PACKAGE = Path(__file__).resolve().parents[1]
+
+#: What a process is for: a notebook that is probed, a notebook with test cells, or those tests.
+Role = Literal["probed", "examined", "tester"]
 
 #: All the environment that a student's code sees, beside a home in its scratch folder.
 ENVIRONMENT = {
@@ -55,7 +58,7 @@ class Launcher(Protocol):
     def alive(self) -> bool:
         """Say whether it can still start a process."""
 
-    def start(self, libraries: list[str]) -> Child:
+    def start(self, libraries: list[str], role: Role) -> Child:
         """Empty `folder` and start a process in it, with these libraries imported."""
 
     def stop(self) -> None:

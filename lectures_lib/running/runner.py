@@ -94,14 +94,15 @@ class Runner:
             guards = self._guards
             if guards and guards.user:
                 guards = replace(guards, user=_TESTERS_USER)
-            self._testers = _launcher(guards, for_tests=True)
+            self._testers = _launcher(guards)
         return self._testers
 
     def _attempt(self, job: Job, attempt: Attempt, examiner: Examiner | None = None) -> None:
         launcher = self._started()
         libraries = [*preloading.named_in([*job.cells, job.public_source]), *self._last_imported]
         longest = limits.PEER_MESSAGE_SIZE if examiner else limits.MESSAGE_SIZE
-        child, timeout = launcher.start(libraries), self._timeout
+        child = launcher.start(libraries, "examined" if job.places else "probed")
+        timeout = self._timeout
         with Channel(child, longest) as student, ExitStack() as stack:
             stack.callback(launcher.stop)
             if examiner:
@@ -117,8 +118,8 @@ class Runner:
             self._last_imported = [x for x in preloading.LIBRARIES if x in attempt.imported]
 
 
-def _launcher(guards: Guards | None, *, for_tests: bool = False) -> Launcher:
-    return forking.ForkServer(guards, for_tests=for_tests) if forking.POSSIBLE else Spawner()
+def _launcher(guards: Guards | None) -> Launcher:
+    return forking.ForkServer(guards) if forking.POSSIBLE else Spawner()
 
 
 def job_for(

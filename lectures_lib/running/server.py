@@ -5,6 +5,7 @@ When the judge's end of the socket closes, for whatever reason, it cleans up and
 
 import json
 import os
+import select
 import signal
 import socket
 import tempfile
@@ -15,6 +16,7 @@ from typing import NoReturn
 
 from lectures_lib._errors import LecturesError
 from lectures_lib.running import janitor, preloading, scratch, warming, worker
+from lectures_lib.running.launching import Role
 from lectures_lib.running.sandbox import Guards
 from lectures_lib.running.sandbox.confining import Sandbox
 
@@ -26,10 +28,10 @@ def main(temporary: str) -> NoReturn:
         signal.signal(stop, signal.default_int_handler)
     with suppress(ConnectionError, EOFError, KeyboardInterrupt):
         try:
-            (asked, for_tests), _ = _receive(judge)
+            guards = (asked := _receive(judge)[0]) and Guards(**asked)
             folder = Path(tempfile.mkdtemp(prefix=scratch.PREFIX, dir=temporary)).resolve()
             try:
-                _serve(judge, folder, asked and Guards(**asked), for_tests)
+                _serve(judge, folder, guards)
             finally:
                 scratch.remove(folder)
         except (LecturesError, OSError) as error:
@@ -37,7 +39,7 @@ def main(temporary: str) -> NoReturn:
     os._exit(0)  # tearing the libraries down would keep the judge waiting
 
 
-def _serve(judge: socket.socket, folder: Path, guards: Guards | None, for_tests: bool) -> NoReturn:
+def _serve(judge: socket.socket, folder: Path, guards: Guards | None) -> NoReturn:
     os.chdir(folder)
     confine = Sandbox(guards, folder).enter if guards else os.setsid
     judge.send(json.dumps(str(folder)).encode())
@@ -57,10 +59,11 @@ def _serve(judge: socket.socket, folder: Path, guards: Guards | None, for_tests:
             match _receive(judge):
                 case int(pid), []:
                     reply = kill(pid)
-                case modules, [job, messages]:
+                case [modules, role, pause], [job, messages]:
                     preloading.load(modules)
-                    warming.warm(for_tests=for_tests)
-                    children.add(reply := _fork(judge, job, messages, folder, confine))
+                    warming.warm(role)
+                    select.select([judge], [], [], pause)
+                    children.add(reply := _fork(judge, job, messages, folder, confine, role))
             judge.send(json.dumps(reply).encode())
     finally:
         for pid in list(children):
@@ -68,13 +71,19 @@ def _serve(judge: socket.socket, folder: Path, guards: Guards | None, for_tests:
 
 
 def _fork(
-    judge: socket.socket, job: int, messages: int, folder: Path, confine: Callable[[], object]
+    judge: socket.socket,
+    job: int,
+    messages: int,
+    folder: Path,
+    confine: Callable[[], object],
+    role: Role,
 ) -> int:
     if (pid := os.fork()) == 0:
         try:
             judge.close()
             for stop in (signal.SIGTERM, signal.SIGHUP):
                 signal.signal(stop, signal.SIG_DFL)
+            warming.limber_up(role)
             worker.work(job, messages, folder, confine=confine)
         finally:
             os._exit(1)

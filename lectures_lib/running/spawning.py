@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from lectures_lib._errors import LecturesError
 from lectures_lib.running import janitor, scratch
-from lectures_lib.running.launching import Child, start_python
+from lectures_lib.running.launching import Child, Role, start_python
 
 _PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 
@@ -33,7 +33,7 @@ class Spawner:
     def alive(self) -> bool:
         return self._janitor.poll() is None
 
-    def start(self, libraries: list[str]) -> Child:
+    def start(self, libraries: list[str], role: Role) -> Child:
         scratch.empty(self.folder)
         self._process = start_python("worker", *libraries, cwd=self.folder, **_PIPES)
         assert self._process.stdin and self._process.stdout

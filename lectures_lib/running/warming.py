@@ -1,4 +1,4 @@
-"""Do once, before any fork, the work that Python and its libraries do only on first use."""
+"""Do ahead of a job the work that Python, its libraries and the kernel do only on first use."""
 
 import io
 import sys
@@ -10,11 +10,13 @@ import numpy as np
 from lectures_lib.checking.asserts.feedback import compile_for_feedback, try_here
 from lectures_lib.checking.asserts.outline import Case, Tested
 from lectures_lib.checking.asserts.pointing import SEARCH, point
+from lectures_lib.checking.chance import repeatable
 from lectures_lib.checking.probing import quietly
 from lectures_lib.running.examining.link import Link
 from lectures_lib.running.examining.surroundings import AroundAnswers
 from lectures_lib.running.jupyter.kernel import close_figures
 from lectures_lib.running.jupyter.shell import Shell
+from lectures_lib.running.launching import Role
 
 #: Python specialises a function's code once it has run about this often.
 _OFTEN = 10
@@ -28,6 +30,7 @@ _CELLS = (
 _FAILED = Tested(
     "f", (Case("assert np.isclose(f(np.array([1.5, 2]), 2), 0.125)", 1),), answers=("f",)
 )
+_TRACELESS = "import numpy as np\ndef f(x):\n    return np.mean(x)\nf([1])\ndel np, f"
 _FIGURE = """
 import matplotlib.pyplot as plt
 for ax in plt.subplots(1, 2, layout="constrained")[1]:
@@ -37,25 +40,39 @@ plt.show()
 """
 
 
-def warm(*, for_tests: bool) -> None:
-    """Try what the server's children will do, with a figure once pyplot is loaded."""
-    _pass_values()
-    if not for_tests:
+def warm(role: Role) -> None:
+    """In a fork server, try what its children will do, with a figure once pyplot is loaded."""
+    if role != "probed":
+        _pass_many_values()
+    if role != "tester":
         _run_a_notebook()
         if "matplotlib.pyplot" in sys.modules:
             _draw()
 
 
-@cache
-def _pass_values() -> None:
+def limber_up(role: Role) -> None:
+    """In a child that is waiting for its job, copy the pages that its first steps will write to."""
+    if role != "probed":
+        _pass_values(1)
+    if role != "tester":
+        with repeatable(0, {}, restore=False):
+            Shell.instance().run_cell(_TRACELESS)
+
+
+def _pass_values(times: int) -> None:
     pipe = io.BytesIO()
     link = Link("", pipe, pipe, AroundAnswers(Path.cwd(), {}))
     link.requests["close"] = np.allclose
-    for _ in range(_OFTEN):
+    for _ in range(times):
         at = pipe.tell()
         link.send("ask", "close", (np.ones(2), [1, np.float64(1)]))
         pipe.seek(at)
         link.serve()
+
+
+@cache
+def _pass_many_values() -> None:
+    _pass_values(_OFTEN)
 
 
 @cache

@@ -79,7 +79,7 @@ def switched(tree: Tree, edits: Sequence[Edit]) -> list[tuple[CodeType, int, int
     return [(code, sites[edit.node][0], index) for index, edit in enumerate(edits)]
 
 
-def _either(switch: str, op: type[ast.cmpop], value: int, body: Tree, orelse: Tree) -> Tree:
+def _either(switch: str, op: Any, value: int, body: Tree, orelse: Tree) -> Tree:
     test = _test(switch, op, value)
     if isinstance(body, ast.stmt):
         return but(_IF, test=test, body=[body], orelse=[orelse])
@@ -87,7 +87,7 @@ def _either(switch: str, op: type[ast.cmpop], value: int, body: Tree, orelse: Tr
 
 
 @cache
-def _test(switch: str, op: type[ast.cmpop], value: int) -> Tree:
+def _test(switch: str, op: Any, value: int) -> Tree:
     return ast.Compare(fill(switch), [op()], [ast.Constant(value, **UNPLACED)], **UNPLACED)
 
 

@@ -43,7 +43,7 @@ class Examiner:
         self, launcher: Launcher, cells: Sequence[str], timeout: float
     ) -> Iterator["_Sitting"]:
         """Start a tester, and end it afterwards."""
-        child, allowance = launcher.start(self.brief.libraries), self.brief.data_size
+        child, allowance = launcher.start(self.brief.libraries, "tester"), self.brief.data_size
         with Channel(child, limits.PEER_MESSAGE_SIZE) as tester:
             try:
                 mentions = set(re.findall(r"\w+", " ".join(cells)))
