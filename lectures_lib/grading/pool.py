@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 from typing import Any
 
 from lectures_lib._errors import LecturesError
@@ -31,7 +32,9 @@ def mark_here(paper: Paper, tasks: Iterable[Task], jobs: int) -> Generator[Marks
     # A forked worker need not import NumPy again.
     context: Any = multiprocessing.get_context("fork" if forking.POSSIBLE else "spawn")
     workers: list[tuple[BaseProcess, Connection]] = []
-    busy: dict[Connection, str] = {}
+    busy: list[tuple[Connection, str]] = []
+    # A lone worker has its next task to hand. Among several, it might wait behind a slow one.
+    room = max(jobs, 2)
     untold: dict[Connection, Found] = {}  # what other workers' searches have found
     try:
         for task in tasks:
@@ -42,9 +45,9 @@ def mark_here(paper: Paper, tasks: Iterable[Task], jobs: int) -> Generator[Marks
                 worker.start()
                 theirs.close()
                 workers.append((worker, pipe))
-            else:
+            elif len(busy) == room:
                 pipe, marks = _next_marks(busy, untold)
-            busy[pipe] = task.student
+            busy.append((pipe, task.student))
             with suppress(ConnectionError):  # reported when its marks fail to come
                 pipe.send((task, untold.get(pipe, {})))
             untold[pipe] = {}
@@ -63,11 +66,10 @@ def mark_here(paper: Paper, tasks: Iterable[Task], jobs: int) -> Generator[Marks
 
 
 def _next_marks(
-    busy: dict[Connection, str], untold: dict[Connection, Found]
+    busy: list[tuple[Connection, str]], untold: dict[Connection, Found]
 ) -> tuple[Connection, Marks]:
-    ready = wait(list(busy))
-    pipe = next(pipe for pipe in busy if pipe in ready)
-    student = busy.pop(pipe)
+    ready = wait({pipe for pipe, _ in busy})
+    pipe, student = busy.pop(next(at for at, (pipe, _) in enumerate(busy) if pipe in ready))
     try:
         reply, found = pipe.recv()
     except (EOFError, ConnectionError):
@@ -87,9 +89,11 @@ def _serve(paper: Paper, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, _stop)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError), Marker(paper) as marker:
+    tasks: SimpleQueue[tuple[Task, Found]] = SimpleQueue()
+    threading.Thread(target=_receive, args=(pipe, tasks), daemon=True).start()
+    with suppress(ConnectionError), Marker(paper) as marker:
         while True:
-            task, found = pipe.recv()
+            task, found = tasks.get()
             marker.found |= found
             known = len(marker.found)
             reply: Marks | Exception
@@ -98,6 +102,13 @@ def _serve(paper: Paper, pipe: Connection) -> None:
             except (LecturesError, OSError) as error:
                 reply = error
             pipe.send((reply, dict(islice(marker.found.items(), known, None))))
+
+
+def _receive(pipe: Connection, tasks: SimpleQueue) -> None:
+    """Keep reading, so that a long task and long marks never wait for each other."""
+    with suppress(EOFError, ConnectionError):
+        while True:
+            tasks.put(pipe.recv())
 
 
 def _stop(*_: object) -> None:

@@ -19,8 +19,8 @@ class Job:
 
     `data` is the files for its folder. A cell ends at a `skipped` statement, and what comes after
     `last_run` is left to salvage. A question in `searches` is searched, and not probed.
-    `places` are the cells that stand for a question's tests. There it is `examined` by the tester,
-    or else tries `tests` of its own, which come `compiled`.
+    `places` are the cells that stand for a question's tests. There it tries `tests` of its own,
+    which come `compiled`, or is `examined` by the tester: that holds each question's answers.
     """
 
     cells: list[str]
@@ -31,7 +31,7 @@ class Job:
     last_run: Position | None
     searches: dict[str, Any] = field(default_factory=dict)
     places: dict[int, str] = field(default_factory=dict)
-    examined: bool = False
+    examined: dict[str, tuple[str, ...]] = field(default_factory=dict)
     tests: bytes = b""
     compiled: dict[str, Any] = field(default_factory=dict)
     before_each_cell: str = ""

@@ -96,7 +96,7 @@ class _Session:
         else:
             source.close()
         if self.job.tests:
-            shell.run_tests = in_this_process(self.kernel, self.job, self.send)
+            shell.run_tests = in_this_process(self.kernel, self.send)
         if seeding := self.job.before_each_cell:
             shell.events.register("pre_run_cell", lambda _: exec(seeding, namespace))
 

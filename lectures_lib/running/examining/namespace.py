@@ -33,10 +33,15 @@ class Namespace(dict[str, Any]):
         self._made: dict[tuple[str, str], Any] = {}
         self.hidden = self.alone = False
 
-    def move_to(self, setting: Setting) -> None:
-        """Go on to the next question. The cells in between may have set any name again."""
+    def move_to(self, setting: Setting, offered: dict[str, Any]) -> None:
+        """Go on to the next question. The cells in between may have set any name again.
+
+        `offered` are functions that the student's process gave unasked.
+        """
         self._setting = setting
         self._fetched.clear()
+        ours = {*setting.trusted, *setting.imported, *setting.assigned}
+        self._fetched |= {x: one for x, one in offered.items() if x not in ours and is_handle(one)}
         for name in setting.fresh:
             super().pop(name, None)
 

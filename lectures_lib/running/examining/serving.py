@@ -7,6 +7,7 @@ from dataclasses import asdict
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from types import FunctionType
 from typing import IO, Any
 
 import msgspec
@@ -21,7 +22,6 @@ from lectures_lib.running.examining.link import Link
 from lectures_lib.running.examining.surroundings import AroundAnswers
 from lectures_lib.running.jupyter.kernel import Kernel
 from lectures_lib.running.jupyter.salvage import Needs
-from lectures_lib.running.outcomes import Job
 
 _MOST_ITEMS = 1_000_000
 _TESTS = msgspec.json.Decoder(dict[str, Tested])
@@ -62,8 +62,10 @@ def over_the_wire(
     }
 
     def run_tests(name: str) -> None:
-        asked.clear()
-        link.ask("examine", name)
+        # The tester is sure to want these, and asking takes longer than being told.
+        answers = kernel.job.examined[name]
+        asked[:] = [x for x in answers if type(namespace.get(x)) is FunctionType]
+        link.ask("examine", name, tuple((x, namespace[x]) for x in asked))
         link.stop_sharing()
         if gaps := _gaps(kernel, name, asked):
             send("noted", "gaps", name, gaps)
@@ -102,8 +104,9 @@ def _agrees_with_anything(value: Any) -> bool:
         return False
 
 
-def in_this_process(kernel: Kernel, job: Job, send: Callable[..., None]) -> Callable[[str], None]:
+def in_this_process(kernel: Kernel, send: Callable[..., None]) -> Callable[[str], None]:
     """Return what a notebook calls to try the tests that it was given. They earn no marks."""
+    job = kernel.job
     questions, searches = _TESTS.decode(job.tests), job.searches
 
     def run_tests(name: str) -> None:
@@ -112,7 +115,6 @@ def in_this_process(kernel: Kernel, job: Job, send: Callable[..., None]) -> Call
         told = try_here(questions[name], kernel.namespace, job.compiled)
         reply = [float(told.score), float(told.max_score), told.kind, told.message]
         send("noted", "verdict", name, [*reply, []])
-        send("noted", "gaps", name, _gaps(kernel, name, list(questions[name].answers)))
         if told.kind in POINTED_AT and name in searches:
             found = contained(lambda: point(questions[name], kernel.namespace, searches[name]))
             send("noted", "verdict", name, [*reply, list(map(asdict, found))])

@@ -64,7 +64,8 @@ class Exam:
     ) -> tuple[dict[tuple[str, int], Outcome], Sat]:
         """Return the outcome of each case that came to an end, by question and position."""
         examiner = Examiner(self._brief)
-        job = replace(self._job(placed, modules), examined=True)
+        answers = {name: tested.answers for name, tested in self.tested.items()}
+        job = replace(self._job(placed, modules), examined=answers)
         return examiner.outcomes, self._sat(runner.do(job, examiner), placed)
 
     def rehearse(
@@ -83,7 +84,7 @@ class Exam:
         """
         job = again or self._job(placed, modules)
         tests, compiled = msgspec.json.encode(tested), compile_for_feedback(tested)
-        job = replace(job, examined=False, tests=tests, compiled=compiled, searches=searches or {})
+        job = replace(job, examined={}, tests=tests, compiled=compiled, searches=searches or {})
         return self._sat(runner.do(job), placed)
 
     def _job(self, placed: Placed, modules: Mapping[str, bytes] | None) -> Job:

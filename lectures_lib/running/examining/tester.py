@@ -146,11 +146,11 @@ class _Tester:
 
         return inspection
 
-    def _examine(self, name: str) -> None:
+    def _examine(self, name: str, offered: tuple[tuple[str, Any], ...]) -> None:
         if self._busy or name not in self._waiting:
             return
         self._busy, tested, setting = True, self._waiting.pop(name), self._settings[name]
-        self._namespace.move_to(setting)
+        self._namespace.move_to(setting, {x: one for x, one in offered if x in tested.answers})
         for index, (case, steps) in enumerate(zip(tested.cases, self._compiled[name], strict=True)):
             self._tell("tried", name, index, vars(self._try(case, steps, setting)))
             if self.link.broken:

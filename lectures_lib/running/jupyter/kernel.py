@@ -43,7 +43,7 @@ class Kernel:
     """One notebook's run. Its answers end up in `namespace`."""
 
     def __init__(self, shell: Shell, job: Job, reporter: Reporter) -> None:
-        self._shell, self._job, self._reporter = shell, job, reporter
+        self._shell, self.job, self._reporter = shell, job, reporter
         self.namespace = shell.user_ns
         self.statements: list[Statement] = []
         self._shadows = Shadows(self.namespace)
@@ -54,10 +54,10 @@ class Kernel:
     def run(self, answers: Collection[str], variables: Collection[str] = ()) -> list[Gap]:
         """Run every cell, and return the gaps in `answers`, of which some are `variables`."""
         self._shell.on_error = self._failed
-        for number, source in enumerate(self._job.cells):
-            if (number, -1) in self._job.skipped:
+        for number, source in enumerate(self.job.cells):
+            if (number, -1) in self.job.skipped:
                 continue
-            if number in self._job.places:
+            if number in self.job.places:
                 self._run_tests(number, source)
             else:
                 self._run_cell(number, _uncommented(source.lstrip("\ufeff")))
@@ -78,9 +78,9 @@ class Kernel:
             groups = [parts(self._shell, node, filename) for node in nodes]
             found.extend(statement for group in groups for statement in group)
             for index, (node, group) in enumerate(zip(nodes, groups, strict=True)):
-                if (number, index) in self._job.skipped or self._too_late((number, index)):
+                if (number, index) in self.job.skipped or self._too_late((number, index)):
                     self._failure = _AT_FAULT
-                    self._at_fault.update([node] if (number, index) in self._job.skipped else [])
+                    self._at_fault.update([node] if (number, index) in self.job.skipped else [])
                     return
                 yield self._step((number, index), node, group)
 
@@ -109,11 +109,11 @@ class Kernel:
         self._failure = self._line = None
         self._reporter.reached((number, -1))
         with self._reporter.step():
-            self._shell.run_test_cell(call, self._job.places[number])
+            self._shell.run_test_cell(call, self.job.places[number])
         close_figures()
 
     def _too_late(self, position: Position) -> bool:
-        return self._job.last_run is not None and position > self._job.last_run
+        return self.job.last_run is not None and position > self.job.last_run
 
     @contextmanager
     def _step(self, position: Position, node: ast.stmt, group: list[Statement]) -> Iterator[None]:
@@ -132,8 +132,8 @@ class Kernel:
         built_in = vars(builtins).keys() - held.keys() - lacking
         for cell, statements in groupby(chosen, key=lambda statement: statement.cell):
             for index, statement in enumerate(statements):
-                position = (len(self._job.cells) + cell, index)
-                if position in self._job.skipped:
+                position = (len(self.job.cells) + cell, index)
+                if position in self.job.skipped:
                     statement.failure = _AT_FAULT
                 elif statement.node and statement.node not in self._at_fault:
                     statement.in_own_scope = False
