@@ -1,6 +1,7 @@
-"""Do ahead of a job the work that Python, its libraries and the kernel do only on first use."""
+"""Do ahead of a job the work that Python, its libraries and Linux do only on first use."""
 
 import io
+import os
 import sys
 from functools import cache
 from pathlib import Path
@@ -61,7 +62,8 @@ def limber_up(role: Role) -> None:
 
 def _pass_values(times: int) -> None:
     pipe = io.BytesIO()
-    link = Link("", pipe, pipe, AroundAnswers(Path.cwd(), {}))
+    nowhere = Path(os.devnull)  # the scratch folder may hold another student's files
+    link = Link("", pipe, pipe, AroundAnswers(nowhere, {}))
     link.requests["close"] = np.allclose
     for _ in range(times):
         at = pipe.tell()

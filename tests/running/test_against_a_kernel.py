@@ -94,7 +94,10 @@ LINES = [
 TROUBLE = ["1 / 0", "raise SystemExit", "Some prose here", "import absent", "%absent", "x = ("]
 HEADS = ["%%time", "%%capture", "%%timeit -n1 -r1", "%%html", "%%prun -q", "# Next", ""]
 
-FRESH = """get_ipython().run_line_magic("reset", "-f")
+# Colouring tracebacks, and collecting the libraries' objects at each reset, are both slow.
+FRESH = """__import__("gc").freeze()
+get_ipython().run_line_magic("xmode", "Minimal")
+get_ipython().run_line_magic("reset", "-f")
 get_ipython().compile.reset_compiler_flags()
 __import__("os").chdir({!r})"""
 ASK = """import json, numpy
