@@ -25,6 +25,7 @@ _UNFAITHFUL = {
         "looks at the memory or the calls of the student's process"
     ),
     r"\b(unittest\.main|TextTestRunner|doctest\.(testmod|run_docstring))": "uses a test runner",
+    r"\bawait \w+[.(]": "awaits a coroutine",
     r"\bpatch\(\s*[^\s\"']": "patches a name that is only known as it runs",
     r"(?im)^#[\s#]*(HASHED\s*)?AUTOTEST": "is an AUTOTEST, for nbgrader to write out",
 }

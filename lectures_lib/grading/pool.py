@@ -106,9 +106,12 @@ def _serve(paper: Paper, pipe: Connection) -> None:
 
 def _receive(pipe: Connection, tasks: SimpleQueue) -> None:
     """Keep reading, so that a long task and long marks never wait for each other."""
-    with suppress(EOFError, ConnectionError):
-        while True:
-            tasks.put(pipe.recv())
+    try:
+        with suppress(EOFError, ConnectionError):
+            while True:
+                tasks.put(pipe.recv())
+    finally:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _stop(*_: object) -> None:

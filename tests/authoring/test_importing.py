@@ -246,6 +246,7 @@ def test_the_author_is_told_what_needs_them(tmp_path):
         ),
         *tested("free", "assert True"),
         *tested("word", "assert f('min')", "def f(word): return word is 'min'"),
+        *tested("waits", "assert await one() == 1", "async def one(): return 1"),
     ]
     table = import_assignment(save(tmp_path / "a.ipynb", cells), tmp_path / "a")
     rows = {line.split()[0]: line for line in table.splitlines() if line}
@@ -255,8 +256,9 @@ def test_the_author_is_told_what_needs_them(tmp_path):
     assert "the blank copy earns 1" in rows["free"]
     save(tmp_path / "class" / "ann.ipynb", cells)
     [result] = graded(tmp_path / "a", tmp_path / "class", tmp_path / "out").values()
-    assert result["scores"] == [0, 0, 1, 1, 1]
-    assert [(one["kind"], one["question"]) for one in result["doubts"]] == [("by_hand", "subclass")]
+    assert result["scores"] == [0, 0, 1, 1, 1, 0]
+    doubts = [(one["kind"], one["question"]) for one in result["doubts"]]
+    assert doubts == [("by_hand", "subclass"), ("by_hand", "waits")]
 
 
 @pytest.mark.parametrize(
@@ -270,6 +272,10 @@ def test_the_author_is_told_what_needs_them(tmp_path):
         (
             tested("q", "assert x", "### BEGIN SOLUTION\nx = 1"),
             "cell 1, .* marker without its pair",
+        ),
+        (
+            [one | {"id": "same"} for one in courses.otter_master()],
+            "cell 2, .* Jupyter's id 'same', and so has cell 1",
         ),
         (tested("q", "### BEGIN HIDDEN TESTS\nassert x"), "cell 2, .* marker without its pair"),
         (tested("q", "assert x", "x = open('gone.csv')"), r"cell 1, .* missing: .*gone\.csv"),

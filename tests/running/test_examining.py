@@ -66,6 +66,10 @@ PASSES = {
         "  det.return_value = 9\n  ask()\n"
         "assert out.getvalue() == '7 9\\n' and part() == 0\ndet.assert_called_once_with(0)",
     ),
+    "assignments_to_a_library": (
+        "def pi(): return np.pi",
+        "kept = np.pi\nnp.pi = 3\nassert pi() == 3\nnp.pi = kept\nassert pi() == kept",
+    ),
     "chance": (
         "def draw(): return np.random.rand()",
         "np.random.seed(3); a = draw(); b = np.random.rand()\n"

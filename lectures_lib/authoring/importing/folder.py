@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from lectures_lib._errors import LecturesError
 from lectures_lib.authoring.importing import nbgrader, otter
-from lectures_lib.authoring.importing.draft import Draft
+from lectures_lib.authoring.importing.draft import Draft, origin_of
 from lectures_lib.authoring.proving import Proof, named, prove
 from lectures_lib.checking.asserts.files import OUR_FILES, files_in, is_listed
 from lectures_lib.checking.asserts.headers import Header, split_header
@@ -62,11 +62,23 @@ def _notebooks(source: Path, draft: Draft) -> dict[Path, Node]:
         elif not language.lower().startswith("python"):
             raise LecturesError(f"{path} is written in {language}, and only Python is graded.")
         else:
+            _require_distinct_ids(path, notebook)
             found[path] = notebook
     if not found:
         raise LecturesError(others[0] if others else f"There is no notebook in {source}.")
     draft.notes[""] += [f"{other} It is left out." for other in others]
     return found
+
+
+def _require_distinct_ids(path: Path, notebook: Node) -> None:
+    """Jupyter's id is repeated where a merge has doubled a cell, and only its author can choose."""
+    seen: dict[str, int] = {}
+    for number, cell in enumerate(notebook.cells, start=1):
+        if (name := str(cell.get("id") or "")) and seen.setdefault(name, number) != number:
+            raise LecturesError(
+                f"{origin_of(path, number, cell)}, has Jupyter's id {name!r}, and so has cell "
+                f"{seen[name]}. Delete one, or put a new cell with the same text in its place."
+            )
 
 
 def _what_else(notebook: Node) -> str:

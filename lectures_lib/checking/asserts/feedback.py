@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from lectures_lib.checking.asserts.names import statements
 from lectures_lib.checking.asserts.outline import Case, Tested
 from lectures_lib.checking.asserts.trying import (
     FILENAME,
@@ -45,7 +44,7 @@ def compile_for_feedback(tested: Mapping[str, Tested]) -> Compiled:
 def try_here(tested: Tested, namespace: dict[str, Any], compiled: Compiled) -> Verdict:
     """Run the cases in a notebook's namespace. One that is not `alone` leaves its names there."""
     pairs = zip(tested.cases, compiled[tested.name], strict=True)
-    cases = [(one, steps) for one, steps in pairs if steps or one.output or statements(one.source)]
+    cases = [(case, steps) for case, steps in pairs if steps or case.output]
     if not cases:
         message = "Its tests are hidden, and run once you have handed in."
         return Verdict(tested.name, 0, 0, message, None, "unchecked", None)

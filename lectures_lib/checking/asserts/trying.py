@@ -29,7 +29,7 @@ class Step(NamedTuple):
     number: int
     code: CodeType
     hidden: bool
-    asserts: bool
+    sets_attribute: bool
 
     @property
     def node(self) -> ast.stmt:
@@ -58,8 +58,14 @@ def steps(case: Case, rewrite: Rewrite | None = None) -> list[Step]:
             code = compile(ast.Module([own], []), FILENAME, "exec", optimize=0)
         lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
         hidden = not case.hidden.isdisjoint(lines)
-        found.append(Step(case.source, number, code, hidden, isinstance(node, ast.Assert)))
+        sets = not isinstance(node, ast.Assert) and _sets_attribute(node)
+        found.append(Step(case.source, number, code, hidden, sets))
     return found
+
+
+def _sets_attribute(statement: ast.stmt) -> bool:
+    attributes = (node for node in ast.walk(statement) if isinstance(node, ast.Attribute))
+    return not all(isinstance(node.ctx, ast.Load) for node in attributes)
 
 
 def compile_all(tested: Mapping[str, Tested], rewrite: Rewrite) -> Compiled:

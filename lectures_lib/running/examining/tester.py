@@ -171,7 +171,7 @@ class _Tester:
 
         def before(step: Step) -> None:
             namespace.hidden = step.hidden
-            may_patch = given or names_a_patch or not step.asserts
+            may_patch = given or names_a_patch or step.sets_attribute
             for module, attribute in _patched([step.node, *given] if may_patch else [], namespace):
                 self._around.watch(module, attribute)
 
