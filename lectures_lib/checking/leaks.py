@@ -41,17 +41,24 @@ def leaks(assignment: Assignment, copy: Node, unpacked: str) -> Iterator[str]:
             continue
         if secret and kept or secret == "solution" and _telling(line) and _squeezed(line) in shown:
             yield f"Cell {number}: students would see this line of the solution: {line.strip()}"
-    for node in ast.parse(assignment.key_source).body:
-        for statement in node.body if isinstance(node, ast.FunctionDef) else []:
-            for line in (ast.get_source_segment(assignment.key_source, statement) or "").split(
-                "\n"
-            ):
-                if _telling(line) and _squeezed(line) in shown:
-                    yield f"Students would see this line of key.py: {line.strip()}"
+    for line in _lines_of_functions(assignment.key_source):
+        if _telling(line) and _squeezed(line) in shown:
+            yield f"Students would see this line of key.py: {line.strip()}"
     for line in assignment.public_source.splitlines():
         if _REGION.search(_words(line)):
             yield f"Students get all of questions.py, so this hides nothing: {line.strip()}"
     yield from _left_solved(assignment, sources)
+
+
+def _lines_of_functions(source: str) -> Iterator[str]:
+    """`ast.get_source_segment` would split the whole source again for each statement."""
+    lines = source.encode().splitlines()  # a node's columns count bytes
+    for node in ast.parse(source).body:
+        for statement in node.body if isinstance(node, ast.FunctionDef) else []:
+            own = lines[statement.lineno - 1 : statement.end_lineno]
+            own[-1] = own[-1][: statement.end_col_offset]
+            own[0] = own[0][statement.col_offset :]
+            yield from map(bytes.decode, own)
 
 
 def _sorted_lines(solution: Node) -> Iterator[tuple[int, str, str | None]]:

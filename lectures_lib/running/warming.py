@@ -23,11 +23,11 @@ from lectures_lib.running.launching import Role
 _OFTEN = 10
 _CELLS = (
     "import numpy as np\nx = np.random.default_rng(0).random(9)",
-    "def f(x, n):\n    y = np.abs(x - n) ** 2\n    return np.sum(y) / n + 1",
-    "print(f(x, 2))\nf(x, 2)",
+    "def f(x):\n    return np.sum(x) % 2\nprint(f(x))\nf(x)",
     "%matplotlib inline\n!ls",
     "raise NotImplementedError",
 )
+_WRONG = "import numpy as np\ndef f(x, n):\n    y = np.abs(x - n) ** 2\n    return np.sum(y) / n + 1"
 _FAILED = Tested(
     "f", (Case("assert np.isclose(f(np.array([1.5, 2]), 2), 0.125)", 1),), answers=("f",)
 )
@@ -46,9 +46,11 @@ def warm(role: Role) -> None:
     if role != "probed":
         _pass_many_values()
     if role != "tester":
-        _run_a_notebook()
+        _run_cells(*_CELLS, *_CELLS)
+        if role == "examined":
+            _search()
         if "matplotlib.pyplot" in sys.modules:
-            _draw()
+            _run_cells(_FIGURE)
 
 
 def limber_up(role: Role) -> None:
@@ -78,22 +80,22 @@ def _pass_many_values() -> None:
 
 
 @cache
-def _run_a_notebook() -> None:
-    """Run some cells, fail a test and search for the slip. Leave no name in the shell."""
+def _run_cells(*cells: str) -> None:
     shell = Shell.instance()
-    # For good. IPython would change the built-ins round each cell, which undoes that specialising.
+    # For good: IPython would change the built-ins round each cell, which undoes the specialising.
     shell.builtin_trap.__enter__()
-    for cell in _CELLS * 2:
+    for cell in cells:
         shell.run_cell(cell, store_history=True)
-    with quietly():
-        try_here(_FAILED, shell.user_ns, compile_for_feedback({"f": _FAILED}))
-        point(_FAILED, shell.user_ns, SEARCH)
+    close_figures()
     shell.reset()
 
 
 @cache
-def _draw() -> None:
+def _search() -> None:
+    """Fail a test, and look for the slip."""
     shell = Shell.instance()
-    shell.run_cell(_FIGURE, store_history=True)
-    close_figures()
+    shell.run_cell(_WRONG, store_history=True)
+    with quietly():
+        try_here(_FAILED, shell.user_ns, compile_for_feedback({"f": _FAILED}))
+        point(_FAILED, shell.user_ns, SEARCH)
     shell.reset()

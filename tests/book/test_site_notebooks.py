@@ -25,7 +25,7 @@ def test_a_notebook_holds_the_code_that_the_build_ran(site, source):
 @pytest.mark.browser
 def test_a_chapter_runs_and_reads_in_jupyterlab(site, browser, tmp_path):
     shutil.copy(site / "notebooks/chapters/06_conjugacy.ipynb", tmp_path)
-    with jupyterlab(tmp_path) as lab, browser.new_context() as context:
+    with jupyterlab(tmp_path) as lab, browser.new_context(device_scale_factor=0.25) as context:
         page = context.new_page()
         page.set_viewport_size({"width": 1200, "height": 30_000})  # It draws only what is in view.
         lab.open(page, "06_conjugacy.ipynb")

@@ -46,7 +46,8 @@ def unpack(parent, root, *options):
 
 
 def run(script, root, path):
-    environment = os.environ | {"AUTOGRADER_ROOT": str(root), "PATH": path}
+    # pip would spend half a minute on compiling modules, most of which nothing here imports.
+    environment = os.environ | {"AUTOGRADER_ROOT": str(root), "PATH": path, "PIP_COMPILE": "0"}
     return subprocess.run(script, env=environment, cwd=root, capture_output=True, text=True)
 
 
