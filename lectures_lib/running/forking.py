@@ -37,9 +37,10 @@ _nurseries: list[socket.socket] = []
 def head_start(notebook: Path) -> Iterator[None]:
     """Import the libraries that a notebook uses in another process, while this one gets ready.
 
-    Fork servers that start in the block are forked from it, so they all share that work.
+    Fork servers that start in the block are forked from it, so they all share that work. Within
+    another such block, that one's process serves.
     """
-    if not (POSSIBLE and notebook.is_file()):
+    if _nurseries or not (POSSIBLE and notebook.is_file()):
         yield
         return
     libraries = preloading.named_in([notebook.read_text("utf-8", "replace")])

@@ -1,6 +1,6 @@
 """`lectures grade` on an imported assignment, beside nbgrader and otter on the original.
 
-    python -m tests.benchmarks.imported [--students 200] [--sample 4] [--rounds 2] [--otter PATH]
+    python -m tests.benchmarks.imported [--students 200] [--sample 4] [--rounds 3] [--otter PATH]
 
 Five questions, each with visible and hidden tests, are written once for each tool, under each of
 two first cells. A third of the class has one or two slips. Times are wall-clock times of whole
@@ -189,7 +189,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--sample", type=int, default=4)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--otter", type=Path)
     args = parser.parse_args()
     tools = {"nbgrader": by_nbgrader} | ({"otter": by_otter} if args.otter else {})
