@@ -27,7 +27,7 @@ _CELLS = (
     "%matplotlib inline\n!ls",
     "raise NotImplementedError",
 )
-_WRONG = "import numpy as np\ndef f(x, n):\n    y = np.abs(x - n) ** 2\n    return np.sum(y) / n + 1"
+_WRONG = "import numpy as np\ndef f(x, n):\n  y = np.abs(x - n) ** 2\n  return np.sum(y) / n + 1"
 _FAILED = Tested(
     "f", (Case("assert np.isclose(f(np.array([1.5, 2]), 2), 0.125)", 1),), answers=("f",)
 )
